@@ -1,0 +1,1 @@
+"""Predict frame rate and tail latency for cameras that share one GPU."""

@@ -1,0 +1,1 @@
+"""Fits profiles to runs, validates them, and imports other tools' files."""

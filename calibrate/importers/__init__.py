@@ -1,0 +1,1 @@
+"""Models and scenarios from other tools' files."""

@@ -1,0 +1,1 @@
+"""Sweeps, capacity search and advice."""

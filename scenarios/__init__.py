@@ -1,0 +1,1 @@
+"""Example scenarios and bundled device profiles."""

@@ -1,0 +1,1 @@
+"""The simulator, and the formats, rules and metrics that it shares with the runner."""

@@ -1,0 +1,1 @@
+"""From frame records to metrics, ranges and verdicts."""

@@ -1,0 +1,1 @@
+"""The rest of the board: power modes, clocks, decoder and memory."""

@@ -1,0 +1,32 @@
+"""A number that says where it came from and how sure it is."""
+
+from pydantic import model_validator
+
+from .fields import NonNegative, Section, Source
+
+
+class Figure(Section):
+    """One figure of a profile. A bare number in a file stands for a measured one."""
+
+    value: NonNegative
+    source: Source = "measured"
+    range: tuple[NonNegative, NonNegative] | None = None
+    """Lowest and highest plausible value. Predictions' ranges explore it."""
+    note: str | None = None
+    """Where the figure came from, or the run that would measure it."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_number(cls, data: object) -> object:
+        return data if isinstance(data, dict | Figure) else {"value": data}
+
+    @model_validator(mode="after")
+    def _check_range(self) -> "Figure":
+        if self.range and not self.range[0] <= self.value <= self.range[1]:
+            raise ValueError("range must be [lowest, highest], with the value between them")
+        return self
+
+
+def assumed(value: float, lowest: float, highest: float, note: str | None = None) -> Figure:
+    """Return a figure that nobody measured, with its plausible range."""
+    return Figure(value=value, source="assumed", range=(lowest, highest), note=note)

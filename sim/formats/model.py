@@ -1,0 +1,50 @@
+"""A network's timing on one device, as a profile or a scenario gives it."""
+
+from pydantic import field_validator
+
+from .engine import EngineKeys
+from .fields import Clocks, Count, Name, NonNegative, Positive, Section, Source
+from .figure import Figure, assumed
+
+
+class MeasuredOn(Section):
+    """Where a timing was taken. It is rescaled when the scenario's board differs."""
+
+    device: Name | None = None
+    power_mode: Name | None = None
+    clocks: Clocks | None = None
+
+
+class Model(EngineKeys):
+    """A network. `latency_ms` is enough; the other keys narrow the prediction's range."""
+
+    latency_ms: dict[Count, Positive] | None = None
+    """Time alone on the GPU, from submit to result: one number, or one for each batch size."""
+    source: Source = "measured"
+    note: str | None = None
+    measured_on: MeasuredOn | None = None
+    time_scale: Figure = Figure(value=1)
+    """Multiplies `latency_ms`. Its range is the doubt about a published or rescaled timing."""
+    launch_ms: NonNegative | None = None
+    """Host time before the GPU sees the first kernel, a part of `latency_ms`."""
+    enqueue_ms: NonNegative | None = None
+    """CPU time spent launching, which overlaps the kernels."""
+    memory_mb: Figure | None = None
+    """Memory for one loaded engine."""
+    tokens: Count | None = None
+    """The request length at which `latency_ms` holds, for requests of varying size."""
+    kernels: dict[Count, str] = {}
+    """For each batch size, one line a kernel: gap in µs, duration in µs, blocks, blocks an SM."""
+    layers_ms: tuple[NonNegative, ...] | None = None
+    """Each layer's time, in order, for a model with no kernel list."""
+    kernel_count: Figure = assumed(120, 40, 400)
+    """Kernels in one inference, for a model with neither a kernel list nor layer times."""
+    overlap: Figure = assumed(0, 0, 0.3)
+    """The share of the GPU that one inference leaves for other streams to use."""
+    noise: Figure = Figure(value=0)
+    """Standard deviation of the time alone, as a share of it."""
+
+    @field_validator("latency_ms", mode="before")
+    @classmethod
+    def _as_curve(cls, latency_ms: object) -> object:
+        return latency_ms if latency_ms is None or isinstance(latency_ms, dict) else {1: latency_ms}

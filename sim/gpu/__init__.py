@@ -1,0 +1,1 @@
+"""The GPU side of the model: kernel chains and the compiled scheduler."""

@@ -1,0 +1,42 @@
+"""What the host tells the GPU about its CUDA streams, and what the GPU reports back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One CUDA stream, with at most one inference in flight."""
+
+    name: str
+    """Stable across scenarios: it seeds the lane's noise and labels traces."""
+    process: int
+    priority: int = 0
+    """Larger is more urgent: CUDA's priority, negated."""
+    thread_percent: float = 100
+    """The MPS ceiling of the lane's process."""
+
+
+@dataclass(frozen=True)
+class GpuUsage:
+    """Running totals since time zero."""
+
+    busy_ms: float
+    """Time in which a context with work held the GPU."""
+    switch_ms: float
+    switches: int
+
+
+@dataclass(frozen=True)
+class Span:
+    """One stretch of a GPU timeline."""
+
+    kind: Literal["kernel", "slice", "switch"]
+    start_ms: float
+    end_ms: float
+    owner: int
+    """A kernel's lane; the process that holds a slice, or that a switch leads to."""
+    kernel: int = -1
+    """The kernel's place in its chain."""
+    width: float = 1
+    """The share of the SMs that it held at its end."""

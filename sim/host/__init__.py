@@ -1,0 +1,1 @@
+"""The SimPy side of the model: cameras, queues, batchers and CPU cores."""

@@ -1,0 +1,1 @@
+"""Arrival, queue and batch rules, used by both the simulator and the runner."""
