@@ -1,7 +1,7 @@
 """What a profile says about the board around the GPU."""
 
-from .fields import Count, Name, Positive, Section
-from .figure import Figure
+from .fields import Count, Name, Positive, Section, Source
+from .figure import Figure, assumed
 
 
 class PowerMode(Section):
@@ -11,10 +11,31 @@ class PowerMode(Section):
     gpu_mhz: Positive
     cpu_cores: Count
     cpu_mhz: Positive | None = None
+    memory_gb_per_s: Positive | None = None
+    source: Source = "measured"
+    """`assumed` widens the range of every timing that is moved to or from this mode."""
+
+
+class Scaling(Section):
+    """How a timing follows the SM count and the clocks. See docs/devices.md."""
+
+    clock_exponent: Positive
+    """Time goes as the GPU clock to minus this power, and as memory bandwidth to the rest of -1."""
+    serial_factor: Positive
+    """The time that more SMs don't shorten, over the root of the work, at 1 GHz and 100 GB/s."""
+    doubt: Positive
+    """Half the width of a moved timing's range, in logarithms, for each e-fold that it moved."""
+
+
+class Governor(Section):
+    """What unlocked clocks do: the GPU slows down until it is this busy, or reaches its floor."""
+
+    floor_mhz: Positive
+    target_busy: Figure
 
 
 class Board(Section):
-    """CPU, memory and decoder. A figure left out is unknown and sets no limit."""
+    """CPU, memory and decoder. A capacity left out is unknown and sets no limit."""
 
     cpu_cores: Count | None = None
     memory_mb: Figure | None = None
@@ -22,6 +43,18 @@ class Board(Section):
     """Memory in use before any worker starts."""
     process_mb: Figure | None = None
     """Memory for one process with a CUDA context, before its engines."""
+    engine_mb: Figure = assumed(80, 20, 300)
+    """Memory for one loaded engine at batch 1, for a model with no `memory_mb`."""
     decoder_mpixels_per_s: dict[Name, Figure] = {}
     """The hardware decoder's capacity, by codec."""
+    software_decode_ms_per_mpixel: dict[Name, Figure] = {
+        "h264": assumed(5.5, 2.5, 9),
+        "h265": assumed(8.7, 4, 14),
+    }
+    """CPU time to decode in software, by codec, for a stream with no `decode.cpu_ms`."""
+    hardware_decode_ms_per_mpixel: Figure = assumed(1.3, 0.1, 3.3)
+    """CPU time to feed the hardware decoder and copy its output, likewise."""
     modes: dict[Name, PowerMode] = {}
+    """The modes that timings may be moved between. Without them a profile holds in one mode."""
+    scaling: Scaling | None = None
+    governor: Governor | None = None

@@ -1,0 +1,118 @@
+"""The models that a scenario uses, from the scenario and the profile, in the scenario's mode."""
+
+from collections.abc import Iterator
+
+from ..formats.board import PowerMode
+from ..formats.load import bundled_profiles, load_profile
+from ..formats.model import MeasuredOn, Model
+from ..formats.profile import Profile
+from ..formats.scenario import Scenario
+from .names import find_mode, find_model, mode_key, similar_models
+from .scaling import move
+
+Key = tuple[str | int, ...]
+
+
+def used_models(scenario: Scenario) -> Iterator[tuple[Key, str]]:
+    """Yield the key and the name of every mention of a model in the scenario's streams."""
+    for index, entry in enumerate(scenario.streams):
+        yield ("streams", index, "model"), entry.model
+        for place, stage in enumerate(entry.cascade):
+            yield ("streams", index, "cascade", place, "model"), stage.model
+
+
+def gather_models(scenario: Scenario, profile: Profile, mode: str | None) -> dict[str, Model]:
+    """Return each model that the scenario uses, by the scenario's name for it, timed for `mode`.
+
+    `measured_on.clocks` of each says which clock state its timing holds in; it is None for a
+    timing that is to be taken as given. Raises InputError for a model with no timing.
+    """
+    models = {}
+    for key, name in used_models(scenario):
+        if name not in models:
+            model = _merge(scenario, profile, name, key)
+            models[name] = _move_to(scenario, profile, mode, name, model)
+    return models
+
+
+def _merge(scenario: Scenario, profile: Profile, name: str, key: Key) -> Model:
+    own = scenario.models.get(name)
+    if own and own.latency_ms:
+        return own
+    known = find_model(name, profile.models)
+    if known is None or not profile.models[known].latency_ms:
+        raise scenario.error(("models", name) if own else key, _no_timing(scenario, profile, name))
+    model = profile.models[known]
+    if own:
+        model = model.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
+    stated = model.measured_on or MeasuredOn()
+    origin = MeasuredOn(
+        device=stated.device,
+        power_mode=stated.power_mode or (None if stated.device else profile.power_mode),
+        clocks=stated.clocks or profile.clocks,
+    )
+    return model.model_copy(update={"measured_on": origin})
+
+
+def _no_timing(scenario: Scenario, profile: Profile, name: str) -> str:
+    timed = [
+        known for known, model in (profile.models | scenario.models).items() if model.latency_ms
+    ]
+    similar = similar_models(name, timed)
+    problem = (
+        f"model {name!r} has no latency_ms, and {profile.name} has no timing of that name."
+        if name in scenario.models
+        else f"unknown model {name!r}."
+    )
+    hint = f" Did you mean {' or '.join(similar)}?" if similar else ""
+    return (
+        f"{problem}{hint} Give your own timing as `models: {{{name}: {{latency_ms: 6.0}}}}`,"
+        " or see the device's models with `jetplan devices DEVICE`"
+    )
+
+
+def _move_to(
+    scenario: Scenario, profile: Profile, mode: str | None, name: str, model: Model
+) -> Model:
+    stated = model.measured_on
+    if stated is None:
+        return model
+    key = ("models", name, "measured_on")
+    elsewhere = stated.device not in (None, profile.name, scenario.device)
+    if not elsewhere and mode_key(stated.power_mode or mode or "") == mode_key(mode or ""):
+        return model
+    board = profile.board
+    if board.scaling is None or mode not in board.modes:
+        raise scenario.error(
+            key,
+            f"{profile.name} lists no power modes, so the timing of {name!r} can't be moved to it."
+            " Time the model on that device, or remove measured_on to take the timing as given",
+        )
+    source = profile
+    if elsewhere and stated.device:
+        source = _bundled(scenario, stated.device, (*key, "device"))
+    origin = _mode_of(scenario, source, stated.power_mode, (*key, "power_mode"))
+    moved = move(model, origin, board.modes[mode], board.scaling)
+    here = MeasuredOn(power_mode=mode, clocks=stated.clocks)
+    return moved.model_copy(update={"measured_on": here})
+
+
+def _bundled(scenario: Scenario, device: str, key: Key) -> Profile:
+    if device not in bundled_profiles() or not load_profile(device).board.modes:
+        jetsons = [name for name in bundled_profiles() if load_profile(name).board.modes]
+        raise scenario.error(
+            key, f"timings can't be moved from {device!r}. Name one of {', '.join(jetsons)}"
+        )
+    return load_profile(device)
+
+
+def _mode_of(scenario: Scenario, source: Profile, name: str | None, key: Key) -> PowerMode:
+    modes = source.board.modes
+    mode = find_mode(name or source.power_mode or "", modes)
+    if mode is None:
+        raise scenario.error(
+            key,
+            f"{source.name} has no power mode {name!r}. Use one of {', '.join(modes)},"
+            " or name the module that it was measured on as measured_on.device",
+        )
+    return modes[mode]

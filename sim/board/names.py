@@ -1,0 +1,66 @@
+"""Matching the names that people type to a profile's models and power modes."""
+
+import difflib
+import re
+from collections.abc import Collection
+
+DEFAULT_PRECISION = "fp16"
+USUAL_SIZES = ("640", "224")
+_TIMING_NAME = re.compile(r"(?P<net>.+?)(?:-(?P<size>\d{3,4}))?(?:-(?P<precision>fp16|fp32|int8))?")
+
+
+def _spelling(name: str) -> str:
+    """Return a model name without the differences that carry no meaning: `YOLOv11-N` is `yolo11n`."""
+    spelling = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("yolov11", "yolo11")
+    spelling = re.sub(r"(\d+)x\1", r"\1", spelling)
+    spelling = re.sub(r"-(fp16|fp32|int8)-(\d{3,4})$", r"-\2-\1", spelling)
+    spelling = re.sub(r"^(yolo\w*?)-?(n|t)(?:ano|iny)\b", r"\1\2", spelling)
+    return re.sub(r"^(yolo\w*?|resnet|mobilenet)-([ntsmlx]|\d{2}|101|152|v\d)\b", r"\1\2", spelling)
+
+
+def find_model(name: str, known: Collection[str]) -> str | None:
+    """Return the known model that `name` means, or None.
+
+    Published timings are named `NETWORK-SIZE-PRECISION`. The size may be left out for the usual
+    one, and the precision for FP16. Neither is ever replaced by another.
+    """
+    if name in known:
+        return name
+    parts = _TIMING_NAME.fullmatch(_spelling(name))
+    if not parts:
+        return None
+    precision = parts["precision"] or DEFAULT_PRECISION
+    sizes = [parts["size"]] if parts["size"] else USUAL_SIZES
+    candidates = (f"{parts['net']}-{size}-{precision}" for size in sizes)
+    return next((candidate for candidate in candidates if candidate in known), None)
+
+
+def similar_models(name: str, known: Collection[str], limit: int = 5) -> list[str]:
+    """Return the known models most like `name`: the nearest network first, at the nearest size."""
+
+    def parse(model: str) -> tuple[str, int, str]:
+        parts = _TIMING_NAME.fullmatch(_spelling(model).removesuffix("-article"))
+        if not parts:
+            return model, 0, ""
+        size = int(parts["size"] or USUAL_SIZES[0])
+        return parts["net"], size, parts["precision"] or DEFAULT_PRECISION
+
+    net, size, precision = parse(name)
+    ranked = []
+    for model in known:
+        other_net, other_size, other_precision = parse(model)
+        likeness = difflib.SequenceMatcher(None, net, other_net).ratio()
+        if likeness >= 0.6:
+            distance = abs(other_size - size) / 100 + (other_precision != precision)
+            ranked.append((distance / 20 - likeness, model))
+    return [model for _, model in sorted(ranked)[:limit]]
+
+
+def mode_key(name: str) -> str:
+    """Return one spelling of a power mode's name: `MODE_30W`, `30 w` and `30W` are the same."""
+    return re.sub(r"^MODE|[\s_-]", "", name.strip().upper())
+
+
+def find_mode(name: str, known: Collection[str]) -> str | None:
+    """Return the known power mode that `name` means, or None."""
+    return next((mode for mode in known if mode_key(mode) == mode_key(name)), None)
