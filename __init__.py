@@ -1,1 +1,53 @@
-"""Predict frame rate and tail latency for cameras that share one GPU."""
+"""Predict frame rate and tail latency for cameras that share one GPU.
+
+Each name is imported when it is first used, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from . import calibrate, plan
+from .sim.errors import InputError, JetplanError, MachineError
+
+_API = {
+    "load": "sim.formats.load:load_scenario",
+    "parse": "sim.formats.load:parse_scenario",
+    "edit": "sim.formats.load:edit",
+    "load_profile": "sim.formats.load:load_profile",
+    "read_run": "sim.formats.runs:read_run",
+    "Scenario": "sim.formats.scenario:Scenario",
+    "simulate": "sim.answer.simulate:simulate",
+    "compare": "sim.answer.simulate:compare",
+    "plan": "plan.capacity:plan",
+    "sweep": "plan.sweep:sweep",
+    "calibrate": "calibrate.fit:fit",
+    "validate": "calibrate.validate:validate",
+    "import_files": "calibrate.importers.combine:import_files",
+    "figures": "cli.report.page:figures",
+    "write_report": "cli.report.page:write_report",
+    "write_trace": "sim.answer.trace:write_trace",
+}
+__all__ = ["InputError", "JetplanError", "MachineError"]
+__all__ += list(_API)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _API:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module, _, attribute = _API[name].partition(":")
+    return getattr(import_module(f"{__name__}.{module}"), attribute)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+class _CallablePackage(ModuleType):
+    """A sub-package that shares its name with a function of the API, and can be called as it."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return __getattr__(self.__name__.rpartition(".")[2])(*args, **kwargs)
+
+
+plan.__class__ = calibrate.__class__ = _CallablePackage

@@ -1,25 +1,122 @@
 """The base class and value types that every format is built from."""
 
-from typing import Annotated, Literal
+import math
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
-Number = Annotated[float, Field(allow_inf_nan=False)]
-Positive = Annotated[Number, Field(gt=0)]
-NonNegative = Annotated[Number, Field(ge=0)]
-Fraction = Annotated[Number, Field(ge=0, le=1)]
-Count = Annotated[int, Field(ge=1)]
-Whole = Annotated[int, Field(ge=0)]
-Name = Annotated[str, Field(min_length=1)]
+from . import limits
+
+Key = tuple[str | int, ...]
+"""The way to a value in a file, such as `("streams", 0, "fps")`."""
+
+
+class KeyProblem(ValueError):
+    """Raised by a section's validator to blame one of its keys, whose line is then reported."""
+
+    def __init__(self, key: str | Key, message: str) -> None:
+        super().__init__(message)
+        self.key: Key = (key,) if isinstance(key, str) else key
+
+
+def to_number(value: object) -> object:
+    """Read text such as `1e3`, `010` or `30000/1001` as a finite decimal number.
+
+    Raises ValueError, with the fix, for anything else that is text. Other types pass through.
+    """
+    if isinstance(value, bool):
+        raise ValueError(f"expected a number, not {str(value).lower()}")
+    if not isinstance(value, str | int | float):
+        return value
+    try:
+        top, slash, bottom = str(value).partition("/")
+        number = float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
+        raise ValueError(f"expected a number, not {value!r:.60}{_hint(str(value))}") from None
+    if not abs(number) <= limits.LARGEST_NUMBER:
+        size = f"no larger than {limits.LARGEST_NUMBER:g}" if math.isfinite(number) else "finite"
+        raise ValueError(f"must be {size}, not {value!s:.60}")
+    return number
+
+
+def _hint(text: str) -> str:
+    if re.fullmatch(r"[-+]?\.(inf|nan)", text, re.IGNORECASE):
+        return "; it must be finite"
+    if re.fullmatch(r"[-+]?[\d.]+,[\d,.]+", text):
+        return "; use a point for decimals, no thousands separator, and [a, b] for a list"
+    if match := re.fullmatch(r"([-+]?[\d.]+)\s*[^\W\d]+", text):
+        return f"; write the number alone ({match[1]}), in the unit that the key names"
+    return ""
+
+
+_Spelled = BeforeValidator(to_number)
+Number = Annotated[float, Field(allow_inf_nan=False), _Spelled]
+Positive = Annotated[float, Field(gt=0), _Spelled]
+NonNegative = Annotated[float, Field(ge=0), _Spelled]
+Fraction = Annotated[float, Field(ge=0, le=1), _Spelled]
+Count = Annotated[int, Field(ge=1), _Spelled]
+Whole = Annotated[int, Field(ge=0), _Spelled]
+Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH)]
 
 Sharing = Literal["time-slicing", "mps", "single-process"]
 Clocks = Literal["locked", "unlocked"]
 Source = Literal["measured", "published", "assumed"]
 
 
+def fold(word: object) -> str:
+    """Return `word` without the differences that don't matter: case, spaces, `-` and `_`."""
+    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", "", str(word).strip().casefold())
+
+
+def alternatives(annotation: Any) -> Iterator[Any]:
+    """Yield the plain types that an annotation allows, looking through unions and `Annotated`."""
+    origin = get_origin(annotation)
+    if origin is Annotated:
+        yield from alternatives(get_args(annotation)[0])
+    elif origin in (None, Literal, tuple, list, dict):
+        yield annotation
+    else:
+        for member in get_args(annotation):
+            yield from alternatives(member)
+
+
 class Section(BaseModel):
-    """An immutable mapping in a file. Unknown keys are errors; docstrings feed the JSON Schema."""
+    """An immutable mapping in a file. Unknown keys are errors; docstrings feed the JSON Schema.
+
+    A `Literal` field accepts its words in any letter case. A `Path` field is made absolute, from
+    the `folder` in the validation context.
+    """
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True
     )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _respell(cls, value: object, info: ValidationInfo) -> object:
+        if not isinstance(value, str | Path):
+            return value
+        words, is_path = _field_kind(cls, info.field_name)
+        if is_path and info.context:
+            return absolute(value, info.context["folder"])
+        return words.get(fold(value), value) if words else value
+
+
+def absolute(path: str | Path, folder: Path) -> Path:
+    """Return `path`, which is relative to `folder` or starts with `~/`, as an absolute path."""
+    text = str(path)
+    if not text.strip() or "\0" in text:
+        raise ValueError("expected the name of a file")
+    return (Path(text).expanduser() if text.startswith("~/") else folder / text).absolute()
+
+
+@cache
+def _field_kind(section: type[Section], name: str) -> tuple[dict[str, object], bool]:
+    """Return a field's fixed words by their folded spelling, and whether it holds a path."""
+    types = list(alternatives(section.model_fields[name].annotation))
+    words = [word for kind in types if get_origin(kind) is Literal for word in get_args(kind)]
+    return {fold(word): word for word in words}, Path in types

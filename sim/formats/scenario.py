@@ -2,9 +2,14 @@
 
 from typing import Literal
 
+from pydantic import PrivateAttr
+
+from ..errors import InputError
 from .entry import Entry
-from .fields import Clocks, Count, Name, NonNegative, Positive, Section, Sharing
+from .fields import Clocks, Count, Key, Name, NonNegative, Positive, Section, Sharing
 from .model import Model
+from .origin import Origin
+from .problems import label
 
 
 class GpuOverrides(Section):
@@ -45,7 +50,7 @@ class Scenario(Section):
     """What to simulate or run."""
 
     version: Literal[1] = 1
-    device: Name
+    device: str
     """A bundled profile's name, or the path of a profile, relative to this file."""
     power_mode: Name | None = None
     clocks: Clocks | None = None
@@ -60,3 +65,20 @@ class Scenario(Section):
     constraints: Constraints = Constraints()
     models: dict[Name, Model] = {}
     streams: tuple[Entry, ...]
+
+    _origin: Origin = PrivateAttr(default=Origin())
+
+    @property
+    def origin(self) -> Origin:
+        """The file that this came from, if any, and the line of each key."""
+        return self._origin
+
+    def located(self, origin: Origin) -> "Scenario":
+        """Return a copy whose errors point into `origin`."""
+        copy = self.model_copy()
+        copy._origin = origin
+        return copy
+
+    def error(self, key: Key, message: str) -> InputError:
+        """Return an error that names the file, line and key, such as `("streams", 0, "model")`."""
+        return InputError(self._origin.describe(key, label(self, key), message))

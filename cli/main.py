@@ -1,0 +1,75 @@
+"""The `jetplan` command: registers the commands, and turns errors into exit codes."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..sim.errors import JetplanError
+from .common import err, printable
+
+COMMANDS = {
+    "init": "init:init",
+    "simulate": "simulate:simulate",
+    "compare": "compare:compare",
+    "plan": "plan:plan",
+    "sweep": "sweep:sweep",
+    "report": "report.command:report",
+    "import": "import_files:import_files",
+    "devices": "devices:devices",
+    "doctor": "doctor:doctor",
+    "run": "run:run",
+    "calibrate": "calibrate:calibrate",
+    "validate": "validate:validate",
+}
+"""Each command's module and function."""
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"jetplan {version('jetplan')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Predict frame rate and tail latency for cameras that share one NVIDIA Jetson.
+
+    Exit codes: 0 done, 1 an slo or tolerance missed, 2 bad input, 3 this machine cannot do it.
+    """
+
+
+def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    """Return the application, importing only the modules of `commands`."""
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for command in commands:
+        module, _, function = COMMANDS[command].partition(":")
+        if (Path(__file__).parent / f"{module.replace('.', '/')}.py").exists():
+            app.command(command)(getattr(import_module(f"{__package__}.{module}"), function))
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command line. Always ends in SystemExit."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    named = [word for word in arguments[:1] if word in COMMANDS]
+    try:
+        build_app(named or COMMANDS)(arguments, prog_name="jetplan")
+    except JetplanError as error:
+        err.print(f"Error: {printable(error)}", style="red", soft_wrap=True)
+        sys.exit(error.exit_code)

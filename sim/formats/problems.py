@@ -1,0 +1,144 @@
+"""Pydantic's findings, reworded as file, line, key and fix."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from ..errors import InputError
+from .fields import Key, KeyProblem, Section, alternatives
+from .origin import Origin, suggest
+
+S = TypeVar("S", bound=Section)
+
+_MOST_PROBLEMS = 10
+_EXPECTED = {
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+    "dict_type": "keys and values, as in {key: value}",
+    "model_type": "keys and values, as in {key: value}",
+    "float_type": "a number",
+    "int_type": "a whole number",
+    "int_from_float": "a whole number",
+    "list_type": "a list, as in [a, b]",
+    "tuple_type": "a list, as in [a, b]",
+    "path_type": "the name of a file",
+    "string_type": "text",
+    "string_too_short": "a name",
+}
+
+
+def validate(section: type[S], data: object, origin: Origin, folder: Path) -> S:
+    """Return `data` as a `section`, with its paths made absolute from `folder`.
+
+    Raises InputError with one line for each problem, in the order of the file.
+    """
+    try:
+        return section.model_validate(data, context={"folder": folder})
+    except ValidationError as error:
+        details = error.errors(include_url=False)[: 20 * _MOST_PROBLEMS]
+    found = [_problem(section, detail) for detail in details]
+    problems = _likeliest(found)
+    lines = [
+        origin.describe(key, label(data, key), message)
+        for key, message in sorted(problems.items(), key=lambda item: origin.line(item[0]) or 0)
+    ]
+    more = ["... and more"] if len(lines) > _MOST_PROBLEMS else []
+    raise InputError("\n".join(lines[:_MOST_PROBLEMS] + more))
+
+
+def label(data: object, key: Key) -> str:
+    """Return `key` as `--set` spells it, with entries of `data` called by their names."""
+    parts = []
+    for part in key:
+        data = _child(data, part)
+        name = _child(data, "name") if isinstance(part, int) else None
+        parts.append(f"{name if name and isinstance(name, str) else part!s:.60}")
+    return ".".join(parts)
+
+
+def _child(data: object, part: str | int) -> object:
+    if isinstance(data, BaseModel):
+        data = dict(data)
+    if isinstance(data, Mapping):
+        return data.get(part)
+    if isinstance(data, list | tuple) and isinstance(part, int) and part < len(data):
+        return data[part]
+    return None
+
+
+def _likeliest(found: list[tuple[Key, str, bool]]) -> dict[Key, str]:
+    """Keep one message a value: a union reports each of its forms, and only one was meant."""
+    inner = {key[:length] for key, _, _ in found for length in range(len(key))}
+    problems: dict[Key, str] = {}
+    for key, message, _ in sorted(found, key=lambda problem: problem[2]):
+        if key not in inner:
+            problems.setdefault(key, message)
+    return problems
+
+
+def _problem(section: type[Section], detail: ErrorDetails) -> tuple[Key, str, bool]:
+    """Return the key at fault, the message, and whether the value merely has another shape."""
+    key, owner, types = _follow(section, detail["loc"])
+    kind, value, context = detail["type"], detail["input"], detail.get("ctx", {})
+    words = [word for form in types if get_origin(form) is Literal for word in get_args(form)]
+    if kind == "extra_forbidden":
+        return key, _unknown_key(str(key[-1]), value, owner), False
+    if kind == "missing":
+        return key, "this is required; add it", False
+    if kind == "value_error":
+        cause = context["error"]
+        also = f" (or write {' or '.join(map(str, words))})" if words else ""
+        return key + (cause.key if isinstance(cause, KeyProblem) else ()), f"{cause}{also}", False
+    if value is None:
+        return key, "has no value; give one, or remove the key", True
+    if kind == "literal_error":
+        return key, f"{_shown(value)} is not allowed. {suggest(value, words)}", True
+    if kind in _EXPECTED:
+        return key, f"expected {_EXPECTED[kind]}, not {_shown(value)}", kind.endswith("_type")
+    message = detail["msg"].replace("Input should", "must").replace("Tuple should", "must")
+    return key, f"{message.removesuffix(' after validation')}, not {_shown(value)}", False
+
+
+def _unknown_key(name: str, value: object, owner: type[Section]) -> str:
+    if name.isdigit() and value is None:
+        return "a stray number; write decimals with a point, not a comma"
+    if ":" in name:
+        return "unknown key; put a space after the ':'"
+    return f"unknown key. {suggest(name, owner.model_fields, most=40)}"
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, Mapping | list | tuple):
+        return "keys and values" if isinstance(value, Mapping) else "a list"
+    return f"{value:g}" if isinstance(value, float) else f"{value!r:.60}"
+
+
+def _follow(section: type[Section], location: Key) -> tuple[Key, type[Section], list[Any]]:
+    """Drop pydantic's union labels from `location`.
+
+    Returns the key, the innermost section on the way, and the types that the value may have.
+    """
+    key: list[str | int] = []
+    owner = section
+    types: list[Any] = [section]
+    labelled = False
+    for part in location:
+        if part == "[key]" or (not labelled and len(set(types) - {type(None)}) > 1):
+            labelled = True
+            continue
+        key.append(part)
+        labelled, inside = False, []
+        for form in types:
+            if get_origin(form) is dict:
+                inside += alternatives(get_args(form)[1])
+            elif get_origin(form) in (tuple, list) and isinstance(part, int):
+                inside += alternatives(get_args(form)[0])
+            elif get_origin(form) is None and issubclass(form, Section) and isinstance(part, str):
+                owner = form
+                if part in form.model_fields:
+                    inside += alternatives(form.model_fields[part].annotation)
+        types = inside
+    return tuple(key), owner, types
