@@ -1,0 +1,52 @@
+"""Percentiles and means of latencies, with intervals that allow for autocorrelation.
+
+A slow frame makes the next one slow, so frames are not independent samples. Long blocks of
+consecutive frames nearly are: the spread between blocks gives the error (batch means), and for a
+percentile that error is carried through the empirical distribution (Woodruff, 1952).
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .records import Interval
+
+Floats = NDArray[np.float64]
+
+BLOCKS = 12
+_STUDENT_T = 2.201  # 97.5% point for BLOCKS - 1 degrees of freedom
+
+
+def _block_error(values: NDArray[np.float64] | NDArray[np.bool_]) -> float:
+    """Return the standard error of the mean of `values`, which are in time order."""
+    size = len(values) // BLOCKS
+    if size == 0:
+        return float(values.std() / np.sqrt(len(values)))
+    means = values[: size * BLOCKS].reshape(BLOCKS, size).sum(axis=1) / size
+    spread = means - means.sum() / BLOCKS
+    return float(np.sqrt(spread @ spread / (BLOCKS - 1) / BLOCKS))
+
+
+def _quantile(ordered: Floats, share: float) -> float:
+    """Return NumPy's default (linear) quantile of values that are already sorted."""
+    place = min(max(share, 0.0), 1.0) * (len(ordered) - 1)
+    below = int(place)
+    low, high = ordered[below], ordered[min(below + 1, len(ordered) - 1)]
+    return float(low + (high - low) * (place - below))
+
+
+def mean_interval(values: Floats) -> tuple[float, Interval]:
+    """Return the mean of non-negative `values`, in time order, and its 95% interval."""
+    mean = float(values.mean())
+    margin = _STUDENT_T * _block_error(values)
+    return mean, (max(mean - margin, 0.0), mean + margin)
+
+
+def percentile_interval(values: Floats, ordered: Floats, share: float) -> tuple[float, Interval]:
+    """Return a quantile and its 95% interval, given the values in time order and sorted.
+
+    The interval is never narrower than that of independent samples, and ends at the largest value.
+    """
+    point = _quantile(ordered, share)
+    independent = (share * (1 - share) / len(values)) ** 0.5
+    margin = _STUDENT_T * max(_block_error(values > point), independent)
+    return point, (_quantile(ordered, share - margin), _quantile(ordered, share + margin))

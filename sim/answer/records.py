@@ -1,0 +1,129 @@
+"""The figures that an answer is made of. Plain data: no NumPy, no printing."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Interval = tuple[float, float]
+Outcome = Literal["met", "too close to call", "missed"]
+
+
+@dataclass(frozen=True, repr=False)
+class Metrics:
+    """What one stream, or all of an entry's streams together, achieved after the warm-up.
+
+    Latency figures are None when the queue is overloaded or no frame got a result.
+    """
+
+    name: str
+    fps: float
+    """Frames delivered a second of measured time, including those that skip inference."""
+    inferred_fps: float
+    source_fps: float | None
+    """The rate that the source offers; None for a closed loop."""
+    kept_share: float
+    """The share of the source's frames that is delivered in the long run."""
+    arrived: int
+    dropped: int
+    skipped: int
+    samples: int
+    """Latencies behind the percentiles, over all replications."""
+    overloaded: bool
+    lag_growth_ms_per_s: float
+    """Lag that results gain each wall second; 0 unless overloaded."""
+    mean_ms: float | None = None
+    p50_ms: float | None = None
+    p95_ms: float | None = None
+    p99_ms: float | None = None
+    max_ms: float | None = None
+    mean_interval_ms: Interval | None = None
+    p50_interval_ms: Interval | None = None
+    p95_interval_ms: Interval | None = None
+    p99_interval_ms: Interval | None = None
+    """95% interval of the sampling error alone. The model's own doubt is in `EntryRange`."""
+    mean_batch: float | None = None
+    """The size of the batch that the average frame ran in."""
+    time_ms: dict[str, float] = field(default_factory=dict)
+    """Where the mean latency went."""
+
+    @property
+    def sustained_fps(self) -> float:
+        """The long-run delivered rate, free of the luck in one run's arrivals."""
+        return self.fps if self.source_fps is None else self.source_fps * self.kept_share
+
+    def __repr__(self) -> str:
+        if self.overloaded:
+            tail = f"overloaded, lag grows {self.lag_growth_ms_per_s:.0f} ms/s"
+        elif self.p99_ms is None:
+            tail = "no results"
+        else:
+            tail = f"P99 {self.p99_ms:.2f} ms from {self.samples:,} samples"
+        return f"<{self.name}: {self.fps:.1f} fps, {tail}>"
+
+
+@dataclass(frozen=True)
+class EntryRange:
+    """How far an entry's prediction could be off, given what is not known about the device."""
+
+    p99_low_ms: float
+    p99_high_ms: float
+    """Infinite when the entry may be overloaded; `p99_low_ms` too when it surely is."""
+    fps_low: float
+    fps_high: float
+    measure: tuple[str, ...] = ()
+    """What to measure to narrow the range, most useful first."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether targets hold across the prediction's range."""
+
+    outcome: Outcome
+    reasons: tuple[str, ...] = ()
+    """What misses, or might."""
+    measure: tuple[str, ...] = ()
+    """What would settle a verdict that is too close to call."""
+
+    def __str__(self) -> str:
+        return self.outcome
+
+
+@dataclass(frozen=True, repr=False)
+class EntryMetrics(Metrics):
+    """One item of a scenario's `streams`: rates are totals and percentiles are pooled."""
+
+    model: str = ""
+    per_stream: tuple[Metrics, ...] = ()
+    range: EntryRange | None = None
+    verdict: Verdict | None = None
+    """None without an `slo`."""
+
+    @property
+    def count(self) -> int:
+        """The number of streams."""
+        return len(self.per_stream)
+
+
+@dataclass(frozen=True)
+class Load:
+    """Demand on one resource."""
+
+    resource: str
+    """`gpu`, `cpu`, `interpreter lock`, `blocking loop`, `decoder` or `memory`."""
+    share: float | None
+    """Of its capacity, so 1 is full. None when the profile does not give the capacity."""
+    detail: str
+
+
+@dataclass(frozen=True)
+class DeviceFigures:
+    """The device as it was simulated, and what its GPU did in the measured time."""
+
+    name: str
+    power_mode: str | None
+    clocks: str | None
+    sharing: str
+    gpu_busy: float
+    """The share of the time in which a context with work held the GPU."""
+    switch_loss: float
+    """The share of the time lost to context switches."""
+    switches_per_s: float
