@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from .fields import Count, Section
+from .fields import Count, Name, Section
 
 
 class EngineKeys(Section):
@@ -11,9 +11,13 @@ class EngineKeys(Section):
 
     engine: Path | None = None
     """A TensorRT `.engine` file, an `.onnx` file to build one from, or a PyTorch `.pt2`."""
-    torch: str | None = None
-    """A torchvision model name."""
+    torch: Name | None = None
+    """A torchvision model name. It runs with random weights."""
     precision: Literal["fp32", "fp16", "int8"] | None = None
+    """For an `.onnx` file or a torchvision model. Default: fp16."""
     input_shape: tuple[Count, ...] | None = None
-    """One frame's input, without the batch dimension."""
+    """One frame's input, without the batch dimension, where the model leaves it open."""
     cuda_graph: bool | None = None
+    """Launch an inference as one CUDA graph. Default: false for TensorRT, otherwise true."""
+    copies: bool | None = None
+    """Copy inputs to the GPU and outputs back with each inference. Default: true."""
