@@ -17,7 +17,7 @@ FLOOR_DOUBT = 0.1
 
 
 def floor_slowdown(mode: PowerMode, governor: Governor, scaling: Scaling) -> float:
-    """Return how many times longer an inference takes at the lowest clock than at the mode's top."""
+    """Return an inference's time at the lowest clock, over its time at the mode's top clock."""
     return float(max(1, mode.gpu_mhz / governor.floor_mhz) ** scaling.clock_exponent)
 
 
@@ -77,14 +77,14 @@ def _slowdown(
 ) -> Figure:
     least, most = target.range or (target.value, target.value)
     margin = math.exp(FLOOR_DOUBT)
+    value = steady_slowdown(scenario, models, target.value, slowest)
+    low = steady_slowdown(scenario, models, least, max(1, slowest / margin))
+    high = steady_slowdown(scenario, models, most, slowest * margin)
     return Figure(
-        value=steady_slowdown(scenario, models, target.value, slowest),
+        value=value,
         source="assumed",
-        range=(
-            steady_slowdown(scenario, models, least, max(1, slowest / margin)),
-            steady_slowdown(scenario, models, most, slowest * margin),
-        ),
-        note="slowed by unlocked clocks; lock them with `sudo jetson_clocks`, or calibrate unlocked",
+        range=(min(low, value), max(high, value)),
+        note="slowed by unlocked clocks; `sudo jetson_clocks` locks them",
     )
 
 

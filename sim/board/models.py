@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from ..formats.board import PowerMode
+from ..formats.fields import Key
 from ..formats.load import bundled_profiles, load_profile
 from ..formats.model import MeasuredOn, Model
 from ..formats.profile import Profile
 from ..formats.scenario import Scenario
 from .names import find_mode, find_model, mode_key, similar_models
 from .scaling import move
-
-Key = tuple[str | int, ...]
 
 
 def used_models(scenario: Scenario) -> Iterator[tuple[Key, str]]:

@@ -4,13 +4,15 @@ import difflib
 import re
 from collections.abc import Collection
 
+from ..formats.fields import fold
+
 DEFAULT_PRECISION = "fp16"
 USUAL_SIZES = ("640", "224")
 _TIMING_NAME = re.compile(r"(?P<net>.+?)(?:-(?P<size>\d{3,4}))?(?:-(?P<precision>fp16|fp32|int8))?")
 
 
 def _spelling(name: str) -> str:
-    """Return a model name without the differences that carry no meaning: `YOLOv11-N` is `yolo11n`."""
+    """Return a model's name in the bundled spelling: `YOLOv11-N` is `yolo11n`."""
     spelling = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("yolov11", "yolo11")
     spelling = re.sub(r"(\d+)x\1", r"\1", spelling)
     spelling = re.sub(r"-(fp16|fp32|int8)-(\d{3,4})$", r"-\2-\1", spelling)
@@ -58,7 +60,7 @@ def similar_models(name: str, known: Collection[str], limit: int = 5) -> list[st
 
 def mode_key(name: str) -> str:
     """Return one spelling of a power mode's name: `MODE_30W`, `30 w` and `30W` are the same."""
-    return re.sub(r"^MODE|[\s_-]", "", name.strip().upper())
+    return fold(name).removeprefix("mode")
 
 
 def find_mode(name: str, known: Collection[str]) -> str | None:

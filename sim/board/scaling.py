@@ -6,6 +6,8 @@ from ..formats.board import PowerMode, Scaling
 from ..formats.figure import Figure
 from ..formats.model import Model
 
+LEAST_DOUBT = 0.05
+"""The doubt that any move adds, in logarithms: engines differ a little from build to build."""
 UNCONFIRMED_MODE_DOUBT = 0.1
 """Added doubt, in logarithms, where a mode's SMs and clocks are themselves assumed."""
 
@@ -26,13 +28,17 @@ def moved_ms(latency_ms: float, origin: PowerMode, target: PowerMode, scaling: S
     return float((root_work**2 / target.sms + serial * root_work) / target_speed)
 
 
+def distance(origin: PowerMode, target: PowerMode) -> float:
+    """Return how far apart two modes are, in e-folds. Opposite changes don't cancel out."""
+    ratios = (origin.sms / target.sms, origin.gpu_mhz / target.gpu_mhz)
+    return sum(abs(math.log(ratio)) for ratio in ratios)
+
+
 def move_doubt(origin: PowerMode, target: PowerMode, scaling: Scaling) -> float:
-    """Return the doubt that a move adds, in logarithms. Opposite changes don't cancel out."""
-    distance = abs(math.log(origin.sms / target.sms)) + abs(
-        math.log(origin.gpu_mhz / target.gpu_mhz)
-    )
+    """Return the doubt that a move adds, in logarithms."""
     unconfirmed = "assumed" in (origin.source, target.source)
-    return math.hypot(scaling.doubt * distance, UNCONFIRMED_MODE_DOUBT * unconfirmed)
+    by_distance = scaling.doubt * distance(origin, target)
+    return math.hypot(LEAST_DOUBT, by_distance, UNCONFIRMED_MODE_DOUBT * unconfirmed)
 
 
 def widen(figure: Figure, down: float, up: float, note: str) -> Figure:
@@ -43,6 +49,7 @@ def widen(figure: Figure, down: float, up: float, note: str) -> Figure:
     if low:
         low = figure.value / math.exp(math.hypot(math.log(figure.value / low), down))
     high = figure.value * math.exp(math.hypot(math.log(high / figure.value), up))
+    note = f"{figure.note}; {note}" if figure.note else note
     return Figure(value=figure.value, source="assumed", range=(low, high), note=note)
 
 
@@ -57,6 +64,6 @@ def move(model: Model, origin: PowerMode, target: PowerMode, scaling: Scaling) -
         for batch, time_ms in model.latency_ms.items()
     }
     doubt = move_doubt(origin, target, scaling)
-    note = f"scaled from {origin.sms} SMs at {origin.gpu_mhz:g} MHz; time it on the board"
+    note = f"scaled from {origin.sms} SMs at {origin.gpu_mhz:g} MHz"
     time_scale = widen(model.time_scale, doubt, doubt, note)
     return model.model_copy(update={"latency_ms": latency_ms, "time_scale": time_scale})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..formats.board import Board
 from ..formats.figure import Figure
-from ..formats.load import load_profile
+from ..formats.load import load_device
 from ..formats.profile import GpuFigures, Profile
 from ..formats.scenario import Scenario
 from .clocks import apply_clocks
@@ -33,7 +33,7 @@ def resolve(scenario: Scenario, profile: Profile | None = None) -> Setup:
     Raises InputError for what the device cannot do: an unknown model or power mode, a clock state
     that it has no figures for, more SMs than it has, or MPS before JetPack 6.1.
     """
-    profile = profile or load_profile(scenario.device)
+    profile = profile or load_device(scenario)
     _check_mps(scenario, profile)
     _check_clocks(scenario, profile)
     mode_name = _power_mode(scenario, profile)

@@ -45,6 +45,10 @@ class Board(Section):
     """Memory for one process with a CUDA context, before its engines."""
     engine_mb: Figure = assumed(80, 20, 300)
     """Memory for one loaded engine at batch 1, for a model with no `memory_mb`."""
+    frame_mb: Figure = assumed(20, 5, 60)
+    """Buffers and activations for each further frame that an engine can have in flight."""
+    decode_buffers: Figure = assumed(12, 6, 30)
+    """Decoded frames that each stream holds in memory."""
     decoder_mpixels_per_s: dict[Name, Figure] = {}
     """The hardware decoder's capacity, by codec."""
     software_decode_ms_per_mpixel: dict[Name, Figure] = {
