@@ -1,19 +1,23 @@
-# Every target installs what it needs into $(VENV). To use an environment that is already
-# set up instead: make BIN=/path/to/env/bin TARGET
+# Each target installs what it needs into $(VENV). To use an environment that you have set up
+# yourself instead: make BIN=/path/to/env/bin TARGET
 PYTHON ?= python3
 VENV ?= .venv
 BIN ?= $(VENV)/bin
+# What `make test` installs. CI adds test-nvidia, without which a few of the runner's tests skip.
+EXTRAS ?= test
+
 ifeq ($(BIN),$(VENV)/bin)
 PRODUCT = $(VENV)/.product
-TOOLS = $(VENV)/.tools
+TESTING = $(VENV)/.extras-$(EXTRAS)
+TOOLS = $(VENV)/.extras-dev
 endif
 
-.PHONY: demo test lint types validate profiles
+.PHONY: demo test lint types validate profiles schema
 
-demo: $(PRODUCT)
-	$(BIN)/jetplan compare scenarios/cameras.yaml
+demo: $(PRODUCT)  ## Compare the sharing modes for eight cameras on an Orin NX
+	$(BIN)/jetplan compare scenarios/cameras.yaml || [ $$? -eq 1 ]  # 1: an slo was missed
 
-test: $(TOOLS)
+test: $(TESTING)
 	$(BIN)/pytest
 
 lint: $(TOOLS)
@@ -23,13 +27,28 @@ lint: $(TOOLS)
 # The repository's root is the package, so mypy sees it through a link with the package's name.
 types: $(TOOLS)
 	mkdir -p .mypy_cache/src && ln -sfn ../.. .mypy_cache/src/jetplan
-	cd .mypy_cache/src && $(abspath $(BIN))/mypy --config-file ../../pyproject.toml --cache-dir .. -p jetplan
+	cd .mypy_cache/src && "$(abspath $(BIN))/mypy" --config-file ../../pyproject.toml --cache-dir .. -p jetplan
+
+validate: $(PRODUCT)  ## Rewrite the accuracy figures in docs/ from the runs in validation/
+	$(BIN)/python validation/accuracy.py
+	$(BIN)/python validation/jetson/regenerate.py --report
+
+profiles: $(PRODUCT)  ## Refit the bundled profiles
+	for device in h100 h100-8sm; do \
+		runs=validation/$$device; \
+		$(BIN)/jetplan calibrate $$runs/solo $$runs/self $$runs/mixes/0[0-5]-* \
+			-o scenarios/devices/$$device.yaml --force || exit; \
+	done
+	$(BIN)/python validation/jetson/regenerate.py
+
+schema: $(PRODUCT)  ## Rewrite scenarios/scenario.schema.json from the code
+	$(BIN)/python -m jetplan.sim.formats.schema
 
 $(VENV)/.product: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.tools: $(VENV)/.product
-	$(BIN)/pip install --quiet --editable '.[dev]'
+$(VENV)/.extras-%: $(VENV)/.product
+	$(BIN)/pip install --quiet --editable '.[$*]'
 	touch $@

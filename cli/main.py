@@ -1,14 +1,15 @@
 """The `jetplan` command: registers the commands, and turns errors into exit codes."""
 
+import io
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
-from ..sim.errors import JetplanError
+from ..sim.errors import JetplanError, MachineError
 from .common import err, printable
 
 COMMANDS = {
@@ -68,8 +69,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line. Always ends in SystemExit."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     named = [word for word in arguments[:1] if word in COMMANDS]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app(named or COMMANDS)(arguments, prog_name="jetplan")
     except JetplanError as error:
-        err.print(f"Error: {printable(error)}", style="red", soft_wrap=True)
-        sys.exit(error.exit_code)
+        _fail(error)
+    except MemoryError:
+        _fail(MachineError("out of memory; try a shorter run or fewer streams"))
+
+
+def _fail(error: JetplanError) -> NoReturn:
+    err.print(f"Error: {printable(error)}", style="red", soft_wrap=True)
+    sys.exit(error.exit_code)

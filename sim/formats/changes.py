@@ -1,72 +1,174 @@
 """Changes to a scenario's data by dotted key, as `--set` gives them."""
 
+import itertools
+import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, get_origin
 
 from pydantic import BaseModel
 
 from ..errors import InputError
+from . import limits
 from .document import parse_yaml
-from .fields import Key
+from .entry import Entry
+from .fields import Key, fold, is_section, to_number, types_inside
+from .hints import unknown_key
 from .origin import suggest
+from .scenario import Scenario
+
+_FILE_KEYS = ("device", "trace", "engine")
+_RATE_KEYS = ("phase_ms", "jitter_ms", "arrivals")
 
 
 def parse_overrides(overrides: Sequence[str]) -> dict[str, object]:
-    """Return `KEY=VALUE` texts as changes. A value is YAML, so it may be a list or a mapping."""
+    """Return `KEY=VALUE` texts as changes. A value is YAML, so it may be a list or a mapping.
+
+    A file that exists relative to the working directory is the one that a value names.
+    """
     changes: dict[str, object] = {}
     for override in overrides:
-        key, equals, value = (part.strip() for part in override.partition("="))
-        if not (key and equals and value):
+        key, equals, text = (part.strip() for part in override.partition("="))
+        if not (key and equals and text):
             raise InputError(f"--set {override}: write KEY=VALUE, as in streams.gate.count=6")
         changes.pop(key, None)
-        changes[key] = parse_yaml(value, f"--set {key}")[0]
+        if key.rpartition(".")[2] in _FILE_KEYS and os.path.isfile(text):  # noqa: PTH113
+            changes[key] = str(Path(text).absolute())
+        else:
+            changes[key] = parse_yaml(text, f"--set {key}")[0]
     return changes
 
 
 def apply(data: object, changes: Mapping[str, object]) -> tuple[dict[Any, Any], list[Key]]:
-    """Return a changed copy of `data`, and the keys that were changed. None removes a key."""
-    changed, keys = _opened(data), []
+    """Return a changed copy of a scenario or its data, and the keys that were changed.
+
+    None removes a key, and `*` stands for every item of a list. An entry's other keys follow a
+    change of its `count` or its source, unless they were changed too.
+    """
+    changed: dict[Any, Any] = _opened(data)
+    keys: list[Key] = []
     for dotted, value in changes.items():
-        changed, key = _set(changed, dotted, value, dotted)
-        keys.append(key)
+        try:
+            for key in _find(changed, [Scenario], dotted):
+                changed = _set(changed, key, value)
+                keys.append(key)
+        except LookupError as error:
+            raise InputError(f"cannot set {dotted}: {error}") from None
+    for key in keys:
+        if len(key) == 3 and key[0] == "streams" and key[1] < len(changed.get("streams", ())):
+            kept = {other[2] for other in keys if other[:2] == key[:2] and len(other) > 2}
+            changed = _set(changed, key[:2], _follow(changed["streams"][key[1]], key[2], kept))
     return changed, keys
 
 
+def _follow(old: object, name: str | int, kept: set[str | int]) -> object:
+    """Return an entry whose keys, apart from `kept`, agree with its new value of `name`."""
+    entry = _opened(old)
+    if not isinstance(entry, dict):
+        return old
+    stale: Sequence[str] = ()
+    if name == "trace" and name in entry:
+        stale = ("fps", "pause_ms", *_RATE_KEYS)
+    if name == "fps" and name in entry:
+        stale = ("trace", *_RATE_KEYS) if fold(entry[name]) == "max" else ("trace", "pause_ms")
+    if name == "count" and (count := _count(entry)):
+        if isinstance(entry.get("fps"), list | tuple) and "fps" not in kept:
+            entry["fps"] = list(itertools.islice(itertools.cycle(entry["fps"]), count))
+        if "phase_ms" in entry and "phase_ms" not in kept:
+            phases = entry["phase_ms"]
+            entry["phase_ms"] = phases = (
+                phases[:count] if isinstance(phases, list | tuple) else [phases]
+            )
+            stale = ["phase_ms"] if len(phases) < count else []  # new cameras' phases are unknown
+    return {key: value for key, value in entry.items() if key in kept or key not in stale}
+
+
+def _count(entry: Mapping[str, object]) -> int | None:
+    try:
+        count = to_number(entry.get("count", Entry.model_fields["count"].default))
+    except ValueError:
+        return None
+    return int(count) if isinstance(count, float) and 1 <= count <= limits.STREAMS else None
+
+
 def _opened(node: object) -> Any:
+    """Return a copy that can be changed, one level deep."""
     if isinstance(node, BaseModel):
-        return {name: value for name, value in node if name in node.model_fields_set}
+        return {name: getattr(node, name) for name in node.model_fields_set}
     if isinstance(node, list | tuple):
         return list(node)
-    return dict(node) if isinstance(node, Mapping) else {}
+    return dict(node) if isinstance(node, Mapping) else node
 
 
-def _set(node: object, rest: str, value: object, dotted: str) -> tuple[Any, Key]:
+def _set(node: object, key: Key, value: object) -> Any:
+    if node is None and value is None:
+        return None
+    opened = {} if node is None else _opened(node)
+    part = key[0]
+    if len(key) > 1:
+        value = _set(opened[part] if isinstance(opened, list) else opened.get(part), key[1:], value)
+    if value is not None:
+        opened[part] = value
+    elif isinstance(opened, list) or part in opened:
+        del opened[part]
+    return opened
+
+
+def _find(node: object, types: list[Any], dotted: str) -> list[Key]:
+    """Return the keys that `dotted` names within `node`. Raises LookupError with the fix."""
     node = _opened(node)
-    part, rest = _next_part(node, rest, dotted)
-    key: Key = ()
-    if rest:
-        child = node[part] if isinstance(node, list) else node.get(part)
-        node[part], key = _set(child, rest, value, dotted)
-    elif value is not None:
-        node[part] = value
-    elif isinstance(node, list) or part in node:
-        del node[part]
-    return node, (part, *key)
-
-
-def _next_part(node: list[Any] | dict[Any, Any], rest: str, dotted: str) -> tuple[Any, str]:
-    """Split off the longest start of `rest` that names something in `node`; names may hold dots."""
-    if isinstance(node, dict):
-        names = {str(key): key for key in node}
-    else:
-        named = {_opened(item).get("name"): index for index, item in enumerate(node)}
-        names = {str(name): index for name, index in named.items() if name}
-    known = names if isinstance(node, dict) else {str(i): i for i in range(len(node))} | names
-    matches = [name for name in known if rest == name or rest.startswith(f"{name}.")]
-    if matches:
-        name = max(matches, key=len)
-        return known[name], rest[len(name) + 1 :]
-    first, _, rest = rest.partition(".")
     if isinstance(node, list):
-        raise InputError(f"{dotted}: there is no {first!r}. {suggest(first, names or known)}")
-    return first, rest
+        parts, rest = _items(node, dotted)
+    elif node is None or isinstance(node, dict):
+        part, rest = _key(node or {}, types, dotted)
+        parts = [part]
+    else:
+        raise LookupError(f"{dotted!r} is not inside the single value {node!r:.40}; set it whole")
+    if not rest:
+        return [(part,) for part in reversed(parts)]
+    children = [node[part] if isinstance(node, list) else (node or {}).get(part) for part in parts]
+    return [
+        (part, *key)
+        for part, child in zip(parts, children, strict=True)
+        for key in _find(child, types_inside(types, part), rest)
+    ]
+
+
+def _longest(names: Mapping[str, Any], dotted: str) -> tuple[Any, str] | None:
+    """Split off the longest of `names` that starts `dotted`. Names may hold dots themselves."""
+    matches = [name for name in names if f"{dotted}.".startswith(f"{name}.")]
+    name = max(matches, key=len, default=None)
+    return None if name is None else (names[name], dotted[len(name) + 1 :])
+
+
+def _items(items: list[Any], dotted: str) -> tuple[list[Any], str]:
+    names = {
+        str(item["name"]).strip(): [index]
+        for index, item in enumerate(map(_opened, items))
+        if isinstance(item, dict) and "name" in item
+    }
+    indices = {str(index): [index] for index in range(len(items))}
+    if found := _longest({"*": list(range(len(items)))} | indices | names, dotted):
+        return found
+    first = dotted.partition(".")[0]
+    raise LookupError(f"there is no {first!r}. {suggest(first, names or indices)}")
+
+
+def _key(mapping: dict[Any, Any], types: list[Any], dotted: str) -> tuple[Any, str]:
+    first, _, rest = dotted.partition(".")
+    if owner := next(filter(is_section, types), None):
+        if first not in owner.model_fields and first not in mapping:
+            message = unknown_key(first, "", owner)
+            raise LookupError(message.replace("unknown key", f"unknown key {first!r}", 1))
+        return first, rest
+    if not any(get_origin(form) is dict for form in types):
+        raise LookupError(f"there is no {first!r} inside that key; set it whole")
+    # A name ends before the first of its section's keys: `yolo.v2` in `yolo.v2.latency_ms`.
+    parts = dotted.split(".")
+    inner = types_inside(types, first)
+    end = next((n for n in range(1, len(parts)) if types_inside(inner, parts[n])), None)
+    known = {str(key): key for key in mapping}
+    if end:
+        name = ".".join(parts[:end])
+        return known.get(name, name), ".".join(parts[end:])
+    return _longest(known, dotted) or (first, rest)

@@ -5,17 +5,20 @@ changed on the way. The data is built from the parser's events, which lets the l
 before it grows, and no tag can construct an object.
 """
 
+import re
+import unicodedata
 from pathlib import Path
 
 import yaml
 
 from ..errors import InputError
 from . import limits
-from .fields import Key
+from .fields import Key, to_number
 from .origin import Origin
 from .text import read_text
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
+_LOOKALIKES = r"[\u00a0\u3000\uff0c\uff1a\u2013\u2014\u2018\u2019\u201c\u201d]"
 _PLAIN_TAGS = {None, "!"} | {
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")
 }
@@ -35,7 +38,9 @@ def parse_yaml(text: str, file: str) -> tuple[object, Origin]:
         raise _syntax_error(error, text, file) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
-        raise InputError(f"{file}:{line}: remove the control character on this line") from None
+        raise InputError(
+            f"{file}:{line}: a control character; remove it, or save the file as plain UTF-8 text"
+        ) from None
     except UnicodeError:
         raise InputError(f"{file}: not valid Unicode text") from None
 
@@ -75,13 +80,15 @@ class _Builder:
             data = None if event.implicit[0] and event.value in _NULLS else event.value
         else:
             data = (
-                self.mapping(key) if isinstance(event, yaml.MappingStartEvent) else self.list(key)
+                self.mapping(key)
+                if isinstance(event, yaml.MappingStartEvent)
+                else self.sequence(key)
             )
         if event.anchor:
             self.anchors[event.anchor] = data, self.size - size_before
         return data
 
-    def list(self, key: Key) -> object:
+    def sequence(self, key: Key) -> object:
         items = []
         while isinstance(event := next(self.events), yaml.NodeEvent):
             place = (*key, len(items))
@@ -91,17 +98,18 @@ class _Builder:
 
     def mapping(self, key: Key) -> object:
         own: dict[str, object] = {}
+        first_lines: dict[object, int] = {}
         while isinstance(event := next(self.events), yaml.NodeEvent):
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.error(event, "a key must be a plain word or number")
             self.grow(event, 1)
             place = (*key, event.value)
-            if event.value in own:
-                first = self.lines[place]
+            spelling = _spelling(event.value)
+            if first := first_lines.get(spelling):
                 raise self.error(
                     event, f"{event.value}: repeated key, first given on line {first}; keep one"
                 )
-            self.lines[place] = _line(event)
+            first_lines[spelling] = self.lines[place] = _line(event)
             own[event.value] = self.value(next(self.events), place)
         merged = own.pop("<<", [])
         for base in merged if isinstance(merged, list) else [merged]:
@@ -120,6 +128,14 @@ class _Builder:
         return InputError(f"{self.file}:{_line(event)}: {message}")
 
 
+def _spelling(key: str) -> object:
+    """Return what makes two keys the same. As batch sizes, `1`, `01` and `1.0` are."""
+    try:
+        return to_number(key) if key.strip()[:1] in "+.0123456789" else key.strip()
+    except ValueError:
+        return key.strip()
+
+
 def _line(event: yaml.Event) -> int:
     return event.start_mark.line + 1 if event.start_mark else 1
 
@@ -130,6 +146,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: str) -> InputErr
     first = min(error.context_mark.line if error.context_mark else last, last)
     if "\t" in lines[last]:
         return InputError(f"{file}:{last + 1}: YAML does not allow tabs here; use spaces")
+    if found := re.search(_LOOKALIKES, "".join(lines[first : last + 1][:20])):
+        name = unicodedata.name(found[0]).lower()
+        return InputError(
+            f"{file}:{first + 1}: not valid YAML: replace the {name} with plain ASCII"
+        )
     context = f" {error.context} that starts on line {first + 1}" if error.context else ""
     return InputError(
         f"{file}:{last + 1}: not valid YAML: {error.problem}{context}. Check the indentation, "

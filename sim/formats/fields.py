@@ -2,12 +2,21 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+)
 
 from . import limits
 
@@ -53,14 +62,25 @@ def _hint(text: str) -> str:
     return ""
 
 
-_Spelled = BeforeValidator(to_number)
-Number = Annotated[float, Field(allow_inf_nan=False), _Spelled]
-Positive = Annotated[float, Field(gt=0), _Spelled]
-NonNegative = Annotated[float, Field(ge=0), _Spelled]
-Fraction = Annotated[float, Field(ge=0, le=1), _Spelled]
-Count = Annotated[int, Field(ge=1), _Spelled]
-Whole = Annotated[int, Field(ge=0), _Spelled]
-Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH)]
+def _printable(name: str) -> str:
+    if re.search(r"[\x00-\x1f\x7f-\x9f]", name):
+        raise ValueError(f"a name cannot hold line breaks or control characters, as {name!r} does")
+    return name
+
+
+Spelled = BeforeValidator(to_number)
+"""Annotates a number, after its bounds, so that it is read by `to_number`."""
+Number = Annotated[float, Field(allow_inf_nan=False), Spelled]
+Positive = Annotated[float, Field(gt=0), Spelled]
+NonNegative = Annotated[float, Field(ge=0), Spelled]
+Fraction = Annotated[float, Field(ge=0, le=1), Spelled]
+Count = Annotated[int, Field(ge=1), Spelled]
+Whole = Annotated[int, Field(ge=0), Spelled]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_LENGTH),
+    AfterValidator(_printable),
+]
 
 Sharing = Literal["time-slicing", "mps", "single-process"]
 Clocks = Literal["locked", "unlocked"]
@@ -84,11 +104,29 @@ def alternatives(annotation: Any) -> Iterator[Any]:
             yield from alternatives(member)
 
 
+def types_inside(types: Iterable[Any], part: str | int) -> list[Any]:
+    """Return the types that key or index `part` may hold, within a value of one of `types`."""
+    inside: list[Any] = []
+    for form in types:
+        if get_origin(form) is dict:
+            inside += alternatives(get_args(form)[1])
+        elif get_origin(form) in (tuple, list) and isinstance(part, int):
+            inside += alternatives(get_args(form)[0])
+        elif is_section(form) and part in form.model_fields:
+            inside += alternatives(form.model_fields[part].annotation)
+    return inside
+
+
+def is_section(form: Any) -> bool:
+    """Return whether a type is a `Section`."""
+    return get_origin(form) is None and isinstance(form, type) and issubclass(form, Section)
+
+
 class Section(BaseModel):
     """An immutable mapping in a file. Unknown keys are errors; docstrings feed the JSON Schema.
 
     A `Literal` field accepts its words in any letter case. A `Path` field is made absolute, from
-    the `folder` in the validation context.
+    the `folder` in the validation context. A heading with nothing under it keeps its default.
     """
 
     model_config = ConfigDict(
@@ -98,10 +136,13 @@ class Section(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _respell(cls, value: object, info: ValidationInfo) -> object:
+        if value is None and info.field_name:
+            default = cls.model_fields[info.field_name].default
+            return default if isinstance(default, Section | dict | tuple) else None
         if not isinstance(value, str | Path):
             return value
         words, is_path = _field_kind(cls, info.field_name)
-        if is_path and info.context:
+        if is_path and info.context and "folder" in info.context:
             return absolute(value, info.context["folder"])
         return words.get(fold(value), value) if words else value
 

@@ -4,13 +4,20 @@ MEGABYTE = 1_000_000
 
 YAML_BYTES = 8 * MEGABYTE
 """A scenario, profile or machine record."""
-TEXT_BYTES = 500 * MEGABYTE
+TEXT_BYTES = 1000 * MEGABYTE
 """A table or a log, after decompression."""
+GZIP_RATIO = 200
+"""How many times its own size a gzip file may unpack to. Records and logs reach about 30."""
+TABLE_COLUMNS = 1000
+TABLE_CELLS = 250_000_000
 YAML_DEPTH = 32
 YAML_VALUES = 300_000
 """Keys and values in one YAML file, counting each alias as what it stands for."""
 NAME_LENGTH = 200
 LARGEST_NUMBER = 1e12
+LARGEST_CELL = 1e19
+"""A number in a table, which may be nanoseconds since 1970."""
+SHORTEST_SLICE_MS = 0.01
 STREAMS = 4096
 """Streams in one scenario."""
 DURATION_S = 7 * 24 * 3600

@@ -1,14 +1,16 @@
 """Scenario and profile files, read and checked. Every failure is an InputError."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from ..errors import InputError
 from .changes import apply, parse_overrides
 from .document import read_yaml
 from .fields import absolute, fold
+from .hints import not_modelled
 from .origin import Origin, suggest
 from .problems import S, validate
 from .profile import Profile
@@ -62,7 +64,7 @@ def load_profile(name_or_path: str | Path) -> Profile:
 
 def load_device(scenario: Scenario) -> Profile:
     """Return the profile that a scenario names. If there is none, the error points at `device`."""
-    if _profile_path(scenario.device) is None:
+    if not (_bundled_name(scenario.device) or _is_file(scenario.device)):
         raise scenario.error(("device",), _no_profile(scenario.device))
     return load_profile(scenario.device)
 
@@ -73,18 +75,29 @@ def _cached_profile(path: Path, modified_ns: int, size: int) -> Profile:
 
 
 def _bundled_name(name: object) -> str | None:
-    return next((known for known in bundled_profiles() if fold(known) == fold(name)), None)
+    return _bundled_by_spelling().get(fold(name))
+
+
+@cache
+def _bundled_by_spelling() -> dict[str, str]:
+    return {fold(name): name for name in bundled_profiles()}
 
 
 def _profile_path(name_or_path: str | Path) -> Path | None:
     if isinstance(name_or_path, str) and (name := _bundled_name(name_or_path)):
         return BUNDLED / "devices" / f"{name}.yaml"
-    return Path(name_or_path) if Path(name_or_path).exists() else None
+    return Path(name_or_path) if _is_file(name_or_path) else None
+
+
+def _is_file(path: str | Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on an overlong name)
 
 
 def _no_profile(name: str) -> str:
     if _looks_like_path(name):
         return f"there is no profile at {name}"
+    if reason := not_modelled(name):
+        return reason
     return f"{name!r} is neither a bundled profile nor a file. {suggest(name, bundled_profiles())}"
 
 
@@ -106,7 +119,14 @@ def _scenario(
     data, keys = apply(data, changes)
     origin = replace(origin, changed=origin.changed | set(keys))
     scenario = validate(Scenario, data, origin, folder)
-    device = _bundled_name(scenario.device) or scenario.device
-    if _looks_like_path(device):
-        device = str(absolute(device, folder))
+    device = _device(scenario.device.strip(), folder)
     return scenario.model_copy(update={"device": device}).located(origin)
+
+
+def _device(device: str, folder: Path) -> str:
+    """Return a bundled profile's own spelling, a file's absolute path, or else `device`."""
+    if name := _bundled_name(device):
+        return name
+    if device.isprintable() and (_looks_like_path(device) or _is_file(folder / device)):
+        return str(absolute(device, folder))
+    return device

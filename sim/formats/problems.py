@@ -8,12 +8,14 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from ..errors import InputError
-from .fields import Key, KeyProblem, Section, alternatives
+from .fields import Key, KeyProblem, Section, is_section, types_inside
+from .hints import not_modelled, unknown_key
 from .origin import Origin, suggest
 
 S = TypeVar("S", bound=Section)
 
 _MOST_PROBLEMS = 10
+_REQUIRED = "this key is required; add it"
 _EXPECTED = {
     "bool_parsing": "true or false",
     "bool_type": "true or false",
@@ -41,6 +43,8 @@ def validate(section: type[S], data: object, origin: Origin, folder: Path) -> S:
         details = error.errors(include_url=False)[: 20 * _MOST_PROBLEMS]
     found = [_problem(section, detail) for detail in details]
     problems = _likeliest(found)
+    if ("version",) in problems:  # a newer format's other keys are not at fault
+        problems = {("version",): problems["version",]}
     lines = [
         origin.describe(key, label(data, key), message)
         for key, message in sorted(problems.items(), key=lambda item: origin.line(item[0]) or 0)
@@ -70,11 +74,17 @@ def _child(data: object, part: str | int) -> object:
 
 
 def _likeliest(found: list[tuple[Key, str, bool]]) -> dict[Key, str]:
-    """Keep one message a value: a union reports each of its forms, and only one was meant."""
+    """Keep one message a value: a union reports each of its forms, and only one was meant.
+
+    A required key is not reported as missing where it was only misspelled.
+    """
     inner = {key[:length] for key, _, _ in found for length in range(len(key))}
     problems: dict[Key, str] = {}
     for key, message, _ in sorted(found, key=lambda problem: problem[2]):
-        if key not in inner:
+        misspelled = message == _REQUIRED and any(
+            other[:-1] == key[:-1] and f"mean {key[-1]!r}" in text for other, text, _ in found
+        )
+        if key not in inner and not misspelled:
             problems.setdefault(key, message)
     return problems
 
@@ -85,9 +95,17 @@ def _problem(section: type[Section], detail: ErrorDetails) -> tuple[Key, str, bo
     kind, value, context = detail["type"], detail["input"], detail.get("ctx", {})
     words = [word for form in types if get_origin(form) is Literal for word in get_args(form)]
     if kind == "extra_forbidden":
-        return key, _unknown_key(str(key[-1]), value, owner), False
+        return key, unknown_key(str(key[-1]), value, owner), False
+    if kind == "literal_error" and (reason := not_modelled(str(value))):
+        return key, reason, False
+    if kind == "literal_error" and key == ("version",):
+        return (
+            key,
+            f"this jetplan reads format version {words[-1]}, not {_shown(value)}; upgrade it",
+            False,
+        )
     if kind == "missing":
-        return key, "this is required; add it", False
+        return key, _REQUIRED, False
     if kind == "value_error":
         cause = context["error"]
         also = f" (or write {' or '.join(map(str, words))})" if words else ""
@@ -98,16 +116,15 @@ def _problem(section: type[Section], detail: ErrorDetails) -> tuple[Key, str, bo
         return key, f"{_shown(value)} is not allowed. {suggest(value, words)}", True
     if kind in _EXPECTED:
         return key, f"expected {_EXPECTED[kind]}, not {_shown(value)}", kind.endswith("_type")
-    message = detail["msg"].replace("Input should", "must").replace("Tuple should", "must")
-    return key, f"{message.removesuffix(' after validation')}, not {_shown(value)}", False
-
-
-def _unknown_key(name: str, value: object, owner: type[Section]) -> str:
-    if name.isdigit() and value is None:
-        return "a stray number; write decimals with a point, not a comma"
-    if ":" in name:
-        return "unknown key; put a space after the ':'"
-    return f"unknown key. {suggest(name, owner.model_fields, most=40)}"
+    if kind in ("too_short", "too_long"):
+        most = (
+            f"at most {context['max_length']}"
+            if kind == "too_long"
+            else f"at least {context['min_length']}"
+        )
+        return key, f"must list {most}, not {len(value)}", False
+    message = detail["msg"].replace("Input should", "must").replace("String should", "must")
+    return key, f"{message}, not {_shown(value)}", False
 
 
 def _shown(value: object) -> str:
@@ -130,15 +147,7 @@ def _follow(section: type[Section], location: Key) -> tuple[Key, type[Section], 
             labelled = True
             continue
         key.append(part)
-        labelled, inside = False, []
-        for form in types:
-            if get_origin(form) is dict:
-                inside += alternatives(get_args(form)[1])
-            elif get_origin(form) in (tuple, list) and isinstance(part, int):
-                inside += alternatives(get_args(form)[0])
-            elif get_origin(form) is None and issubclass(form, Section) and isinstance(part, str):
-                owner = form
-                if part in form.model_fields:
-                    inside += alternatives(form.model_fields[part].annotation)
-        types = inside
+        labelled = False
+        owner = next(filter(is_section, types), owner)
+        types = types_inside(types, part)
     return tuple(key), owner, types

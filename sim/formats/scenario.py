@@ -1,12 +1,24 @@
 """The scenario format: a device, how it is shared, and the streams on it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import PrivateAttr
+from pydantic import Field, PrivateAttr, model_validator
 
 from ..errors import InputError
+from . import limits
 from .entry import Entry
-from .fields import Clocks, Count, Key, Name, NonNegative, Positive, Section, Sharing
+from .fields import (
+    Clocks,
+    Count,
+    Key,
+    KeyProblem,
+    Name,
+    NonNegative,
+    Positive,
+    Section,
+    Sharing,
+    Spelled,
+)
 from .model import Model
 from .origin import Origin
 from .problems import label
@@ -15,10 +27,14 @@ from .problems import label
 class GpuOverrides(Section):
     """What-ifs over the profile's GPU figures."""
 
-    timeslice_ms: Positive | None = None
+    timeslice_ms: Annotated[float, Field(ge=limits.SHORTEST_SLICE_MS), Spelled] | None = None
+    """How long a process keeps the GPU while another waits."""
     context_switch_us: NonNegative | None = None
+    """GPU time lost when a slice expires."""
     idle_switch_us: NonNegative | None = None
+    """GPU time lost switching away from a process that ran out of work."""
     priority_levels: Count | None = None
+    """How many CUDA stream priorities the GPU tells apart."""
     sm_limit: Count | None = None
     """Confine every stream to this many SMs (a green context)."""
 
@@ -27,6 +43,7 @@ class CpuOverrides(Section):
     """How CPU work runs."""
 
     cores: Count | None = None
+    """Cores that the streams may use."""
     interpreter_lock: bool = True
     """Threads of one process take turns, as in Python. False for C++, DeepStream or Triton."""
 
@@ -35,28 +52,39 @@ class MemoryOverrides(Section):
     """Measured memory figures, over the profile's."""
 
     total_mb: Positive | None = None
+    """All the memory that the system reports."""
     system_mb: NonNegative | None = None
+    """Memory in use before any worker starts."""
     process_mb: NonNegative | None = None
+    """Memory for one process with a CUDA context, before its engines."""
 
 
 class Constraints(Section):
     """What the planner's advice must respect."""
 
     fault_isolation: bool = False
+    """One stream's crash must not stop the others."""
     per_process_profiling: bool = False
+    """Each process's GPU time must be measurable apart."""
 
 
 class Scenario(Section):
     """What to simulate or run."""
 
     version: Literal[1] = 1
-    device: str
+    """The format's version."""
+    device: Annotated[str, Field(min_length=1, max_length=1000)]
     """A bundled profile's name, or the path of a profile, relative to this file."""
     power_mode: Name | None = None
+    """An `nvpmodel` mode of the device. Default: the profile's."""
     clocks: Clocks | None = None
-    jetpack: str | None = None
+    """`locked` after `jetson_clocks`, or `unlocked` as from the factory."""
+    jetpack: Name | None = None
+    """The JetPack version, which decides whether MPS is available."""
     sharing: Sharing = "time-slicing"
+    """How the streams share the GPU."""
     warmup_s: NonNegative = 1
+    """Frames that arrive in this time are left out of the metrics."""
     duration_s: Positive = 30
     """Measured time, after the warm-up."""
     gpu: GpuOverrides = GpuOverrides()
@@ -64,9 +92,46 @@ class Scenario(Section):
     memory: MemoryOverrides = MemoryOverrides()
     constraints: Constraints = Constraints()
     models: dict[Name, Model] = {}
-    streams: tuple[Entry, ...]
+    """Models by name, adding to the profile's."""
+    streams: Annotated[tuple[Entry, ...], Field(min_length=1, max_length=limits.STREAMS)]
+    """The cameras, in entries of like ones."""
 
     _origin: Origin = PrivateAttr(default=Origin())
+
+    @model_validator(mode="after")
+    def _check_entries(self) -> "Scenario":
+        names: set[str] = set()
+        percents: dict[str, float | None] = {}
+        for index, entry in enumerate(self.streams):
+            if entry.name in names:
+                problem = "an earlier entry has this name; rename one, or raise its count"
+                raise KeyProblem(("streams", index, "name"), problem)
+            names.add(entry.name)
+            percent = entry.mps_thread_percent
+            if entry.process and percents.setdefault(entry.process, percent) != percent:
+                problem = f"must be the same for every entry of process {entry.process!r}"
+                raise KeyProblem(("streams", index, "mps_thread_percent"), problem)
+        return self
+
+    @model_validator(mode="after")
+    def _check_limits(self) -> "Scenario":
+        total_s = self.warmup_s + self.duration_s
+        if total_s > limits.DURATION_S:
+            longer = "warmup_s" if self.warmup_s > self.duration_s else "duration_s"
+            raise KeyProblem(longer, f"the run is longer than the limit of {limits.DURATION_S:,} s")
+        streams, frames = 0, 0.0
+        for index, entry in enumerate(self.streams):
+            streams += entry.count
+            if streams > limits.STREAMS:
+                problem = f"makes {streams:,} streams, and the limit is {limits.STREAMS:,}"
+                raise KeyProblem(("streams", index, "count"), problem)
+            if isinstance(entry.fps, float | tuple):
+                fps = sum(entry.fps) if isinstance(entry.fps, tuple) else entry.fps * entry.count
+                frames += fps * total_s
+        if frames > limits.FRAMES:
+            problem = f"the streams make {frames:,.0f} frames, and the limit is {limits.FRAMES:,}"
+            raise KeyProblem("duration_s", f"{problem}; shorten the run or lower fps")
+        return self
 
     @property
     def origin(self) -> Origin:

@@ -1,15 +1,17 @@
 """Files as text, whatever they were saved with."""
 
 import gzip
+import io
 import zlib
 from pathlib import Path
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from ..errors import InputError
 from . import limits
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_ZIP_MAGIC = b"PK\x03\x04"
 
 
 def read_bytes(path: str | Path, limit_bytes: int = limits.TEXT_BYTES) -> bytes:
@@ -19,23 +21,40 @@ def read_bytes(path: str | Path, limit_bytes: int = limits.TEXT_BYTES) -> bytes:
     """
     try:
         with Path(path).open("rb") as file:
-            packed = file.peek(2).startswith(_GZIP_MAGIC)
-            data = (gzip.GzipFile(fileobj=file) if packed else file).read(limit_bytes + 1)
+            data = _read_within(file, limit_bytes, path)
+        if data.startswith(_GZIP_MAGIC):
+            plausible_bytes = max(len(data) * limits.GZIP_RATIO, limits.YAML_BYTES)
+            unpacked = gzip.GzipFile(fileobj=io.BytesIO(data))
+            data = _read_within(unpacked, min(limit_bytes, plausible_bytes), path)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: the gzip data is damaged or cut off ({error})") from None
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file") from None
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from None
-    if len(data) > limit_bytes:
-        raise InputError(f"{path}: larger than the limit of {limit_bytes // limits.MEGABYTE} MB")
     return data
+
+
+def _read_within(file: io.BufferedIOBase, limit_bytes: int, path: str | Path) -> bytes:
+    content = io.BytesIO()
+    while chunk := file.read(limits.MEGABYTE):
+        content.write(chunk)
+        if content.tell() > limit_bytes:
+            verb = "unpacks to more" if isinstance(file, gzip.GzipFile) else "is larger"
+            raise InputError(
+                f"{path}: {verb} than the limit of {limit_bytes // limits.MEGABYTE} MB; "
+                "check that it is the right file"
+            )
+    return content.getvalue()
 
 
 def read_text(path: str | Path, limit_bytes: int = limits.TEXT_BYTES) -> str:
     """Return a file's text, with no byte order mark and with `\\n` ending its lines.
 
-    Raises InputError as `read_bytes` does, and for a file that is not text.
+    Raises InputError as `read_bytes` does, and for a workbook or an archive.
     """
-    text = charset_normalizer.from_bytes(read_bytes(path, limit_bytes)).best()
-    if text is None:
-        raise InputError(f"{path}: not a text file; save it as UTF-8 text")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    data = read_bytes(path, limit_bytes)
+    if data.startswith(_ZIP_MAGIC):
+        raise InputError(f"{path}: this is a workbook or a zip archive; save it as text or CSV")
+    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")

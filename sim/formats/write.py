@@ -1,6 +1,7 @@
 """Output that is whole or absent, and never replaces a file unasked."""
 
 import csv
+import errno
 import io
 import math
 import os
@@ -15,6 +16,7 @@ from pydantic import BaseModel
 
 from ..errors import InputError, JetplanError, MachineError
 
+DRAFT_SUFFIX = ".partial"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -55,10 +57,11 @@ def _plain(value: object, folder: Path | None) -> object:
     if isinstance(value, list | tuple):
         return [_plain(item, folder) for item in value]
     if isinstance(value, Path):
-        relative = folder and value.is_absolute()
-        return os.path.relpath(value, folder.resolve()) if folder and relative else str(value)
+        if folder and value.is_absolute():
+            return os.path.relpath(value.parent.resolve() / value.name, folder.resolve())
+        return str(value)
     if isinstance(value, float):
-        return int(value) if value.is_integer() else float(value)
+        return int(value) if value.is_integer() and abs(value) < 1e15 else float(value)
     return value
 
 
@@ -89,47 +92,74 @@ def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 
 
 def check_writable(path: str | Path, force: bool = False) -> None:
-    """Raise InputError if `path` exists and may not be replaced. Call it before long work."""
-    if not force and os.path.lexists(path):
-        raise InputError(
-            f"{path} exists already; choose another name, or add --force to replace it"
-        )
+    """Raise InputError unless `path` can be written. Call it before long work.
+
+    Without `force`, it must not exist, or be an empty folder.
+    """
+    target = Path(path)
+    try:
+        if target.exists() and not (target.is_file() or target.is_dir()):
+            raise InputError(f"{path} is a device or a pipe; name a file")
+        taken = any(target.iterdir()) if target.is_dir() else os.path.lexists(target)
+        if taken and not force:
+            raise InputError(f"{path} exists already; choose another name, or add --force")
+        inside = target.resolve() / "file" if target.is_dir() else target.resolve()
+        folder = next(parent for parent in inside.parents if parent.exists())
+    except OSError as error:
+        raise _write_error(path, error) from None
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{path}: cannot write it: {folder} is not a folder that you may write to")
 
 
 @contextmanager
 def atomic(path: str | Path, force: bool = False) -> Iterator[Path]:
     """Yield a hidden path to make a file or folder at, which becomes `path` if all goes well.
 
-    Missing parent folders are made. Raises InputError if `path` exists (unless `force`) or may
-    not be written, and MachineError if the disk is full.
+    Missing parent folders are made. A folder that exists already gets the new files, in order of
+    their names, and keeps its others. Raises InputError as `check_writable` does, and
+    MachineError if the disk is full.
     """
     check_writable(path, force)
     target = Path(path).resolve()
-    draft = target.with_name(f".{secrets.token_hex(4)}.partial")
+    draft = (
+        target if target.is_dir() else target.parent
+    ) / f".{secrets.token_hex(4)}{DRAFT_SUFFIX}"
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
-            check_writable(path, force)
-            _replace(draft, target)
+            if not target.is_dir():
+                check_writable(path, force)
+            _move(draft, target)
         finally:
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink(missing_ok=True)
+            if draft.is_dir():
+                shutil.rmtree(draft)
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise _write_error(path, error) from None
 
 
-def _replace(draft: Path, target: Path) -> None:
+def _move(draft: Path, target: Path) -> None:
     if draft.is_dir() and target.is_dir():
-        old = target.rename(draft.with_suffix(".old"))
-        draft.rename(target)
-        shutil.rmtree(old)
-    else:
-        draft.replace(target)
+        for item in sorted(draft.iterdir()):
+            _move(item, target / item.name)
+        return
+    if target.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "it is a folder; name a file")
+    if draft.is_file() and target.is_file():
+        shutil.copymode(target, draft)
+    for file in filter(Path.is_file, [draft, *draft.rglob("*")]):
+        with file.open("rb") as written:  # a board may lose power at any time
+            os.fsync(written.fileno())
+    draft.replace(target)
 
 
 def _write_error(path: str | Path, error: OSError) -> JetplanError:
-    wrong_path = PermissionError | IsADirectoryError | NotADirectoryError | FileExistsError
-    kind = InputError if isinstance(error, wrong_path | FileNotFoundError) else MachineError
+    kind = (
+        MachineError
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+        else InputError
+    )
     return kind(f"{path}: cannot write it: {error.strerror or error}")
 
 
