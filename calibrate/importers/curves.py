@@ -1,0 +1,169 @@
+"""Sorts timings into networks, and merges each network's batch sizes into one model."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import get_args, get_type_hints
+
+from .findings import Findings, Timing
+from .names import batch_in_name, path_parts, plain, unique
+
+_KINDS = get_args(get_type_hints(Timing)["kind"])
+_SAME_RUN = {"times": (0.8, 1.25), "contended": (0.8, 1.25), "layers": (0.7, 3.0)}
+"""How an export's time may compare with the log's, if both are of one network."""
+
+
+@dataclass(frozen=True)
+class Timed:
+    """One network's benchmarks, the best first."""
+
+    timings: tuple[Timing, ...]
+
+    @property
+    def best(self) -> dict[int, list[Timing]]:
+        """For each batch size, in order, the repeats of its most direct kind of timing."""
+        best: dict[int, list[Timing]] = {}
+        for timing in self.timings:
+            repeats = best.setdefault(timing.batch or 1, [])
+            if not repeats or repeats[0].kind == timing.kind:
+                repeats.append(timing)
+        return dict(sorted(best.items()))
+
+    def first(self, pick: Callable[[Timing], float | None]) -> float | None:
+        """Return a figure from the smallest batch that has it."""
+        values = map(pick, sorted(self.timings, key=lambda timing: timing.batch or 1))
+        return next((rounded(value) for value in values if value), None)
+
+    def model(self) -> dict[str, object]:
+        """Return the keys of the scenario's model."""
+        best = self.best
+        used = [timing for repeats in best.values() for timing in repeats]
+        curve = {
+            batch: rounded(statistics.median(timing.latency_ms for timing in repeats))
+            for batch, repeats in best.items()
+        }
+        files = ", ".join(dict.fromkeys(timing.file.name for timing in used))
+        keys: dict[str, object] = {
+            "latency_ms": curve[1] if list(curve) == [1] else curve,
+            "note": f"from {files}"[:200],
+        }
+        if doubts := [timing.doubt for timing in used if timing.doubt]:
+            span = [min(low for low, _ in doubts), max(high for _, high in doubts)]
+            keys["source"] = "assumed"
+            keys["note"] = f"an estimate {keys['note']}"
+            keys["time_scale"] = {"value": 1, "source": "assumed", "range": span}
+        elif copies_ms := self.first(lambda timing: timing.copies_ms):
+            # Copies run beside other streams' kernels, as host time does.
+            keys["launch_ms"] = min(copies_ms, rounded(0.9 * min(curve.values())))
+        if enqueue_ms := self.first(lambda timing: timing.enqueue_ms):
+            keys["enqueue_ms"] = enqueue_ms
+        return keys | self._details(used[0])
+
+    def _details(self, smallest: Timing) -> dict[str, object]:
+        keys: dict[str, object] = {}
+        if noise := [round(min(share, 0.5), 4) for share in smallest.noise]:
+            # A few slow queries while the clocks rise would pass for noise at P99.
+            keys["noise"] = {"value": noise[0], "range": [min(noise), max(noise)]}
+        if memory_mb := max(timing.memory_mb or 0 for timing in self.timings):
+            span = [memory_mb, 2 * memory_mb + 50]
+            keys["memory_mb"] = {"value": memory_mb, "source": "assumed", "range": span}
+        if profiled := [timing for timing in self.timings if timing.layers_ms]:
+            layers_ms = min(profiled, key=lambda timing: timing.batch or 1).layers_ms
+            keys["layers_ms"] = [rounded(time_ms, 4) for time_ms in layers_ms]
+        return keys
+
+
+def rounded(value: float, digits: int = 6) -> float:
+    """Return `value` to as many significant digits as trtexec prints."""
+    return float(f"{value:.{digits}g}")
+
+
+def group_timings(found: Findings) -> dict[str, Timed]:
+    """Return the networks by name. Other precisions or input sizes make another network."""
+    logs = [timing for timing in found.timings if not timing.exported]
+    groups: dict[str, list[Timing]] = defaultdict(list)
+    for timing in found.timings:
+        timing = _join_log(timing, logs, found) if timing.exported else timing
+        name = plain(found.options.name or "") or timing.name
+        groups[name].append(_with_batch(timing, found))
+    timed: dict[str, Timed] = {}
+    for name, timings in groups.items():
+        parts = {name: timings} if found.options.name else _split(name, timings)
+        for label, part in parts.items():
+            network = Timed(tuple(sorted(part, key=lambda timing: _KINDS.index(timing.kind))))
+            timed[unique(label, timed)] = network
+            _note_merges(label, network, found)
+    return timed
+
+
+def _join_log(export: Timing, logs: Sequence[Timing], found: Findings) -> Timing:
+    """Give a JSON export the name and batch size of the run that wrote it, if that is here."""
+    low, high = _SAME_RUN[export.kind]
+    likely = [log for log in logs if low <= export.latency_ms / log.latency_ms <= high]
+    named = [log for log in logs if export.file.name in log.exports]
+    alike = [log for log in likely if log.name == export.name]
+    guessed = likely if len({log.name for log in logs}) == 1 else []
+    if not (candidates := named or alike or guessed):
+        return export
+    log = min(candidates, key=lambda log: abs(log.latency_ms - export.latency_ms))
+    if not named and not alike:
+        found.notes.assumed.append(f"{export.file}: it is of the same network as {log.file}")
+    return replace(
+        export,
+        name=log.name,
+        batch=log.batch,
+        network_file=log.network_file,
+        precision=log.precision,
+        shape=log.shape,
+    )
+
+
+def _with_batch(timing: Timing, found: Findings) -> Timing:
+    batch = found.options.batch or timing.batch
+    if batch is None:
+        in_name = batch_in_name(timing.network_file or timing.file.name)
+        batch = in_name or 1
+        found.notes.assumed.append(
+            f"{timing.file}: a batch is {batch} frame{'s' * (batch > 1)}"
+            f"{', going by the name' if in_name else ', as the file does not say'}."
+            " If not, add --batch"
+        )
+    return replace(timing, batch=batch)
+
+
+def _split(name: str, timings: list[Timing]) -> dict[str, list[Timing]]:
+    """Part timings that share a name but can't be of one network."""
+    labels: list[Callable[[Timing], str]] = [
+        lambda timing: timing.precision or "",
+        lambda timing: "x".join(map(str, timing.shape or ())),
+    ]
+    files = {(timing.batch, timing.network_file) for timing in timings if timing.network_file}
+    if len(files) > len({batch for batch, _ in files}):
+        labels.append(lambda timing: "".join(path_parts(timing.network_file or "")[-2:-1]))
+    for label in labels:
+        parts: dict[str, list[Timing]] = defaultdict(list)
+        for timing in timings:
+            parts[plain(label(timing))].append(timing)
+        if len(parts.keys() - {""}) > 1:
+            return {
+                longer: same
+                for suffix, part in parts.items()
+                for longer, same in _split(f"{name}-{suffix}".rstrip("-"), part).items()
+            }
+    return {name: timings}
+
+
+def _note_merges(name: str, network: Timed, found: Findings) -> None:
+    for batch, repeats in network.best.items():
+        if len(repeats) > 1:
+            times_ms = [timing.latency_ms for timing in repeats]
+            found.notes.assumed.append(
+                f"{name}: its {len(repeats)} timings at batch {batch} ({min(times_ms):.3g} to"
+                f" {max(times_ms):.3g} ms) are repeats, and the median stands for them"
+            )
+        if repeats[0].kind == "layers" and repeats[0].exported:
+            found.notes.needs.append(
+                f"{repeats[0].file}: the time is the sum of the layers, which the profiler slows."
+                " Import trtexec's log or its --exportTimes file too"
+            )
