@@ -2,6 +2,7 @@
 
 import json
 import math
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +29,7 @@ Force = Annotated[bool, typer.Option("--force", help="Replace the output if it e
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
+_LOG_EVERY_S = 10
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if code != 10}
 
 
@@ -60,7 +62,13 @@ def _jsonable(value: object) -> object:
 
 @contextmanager
 def progress(description: str) -> Iterator[Callable[[str, float], None]]:
-    """Show a bar with the time left on stderr. Yields `report(what, share_done)`."""
+    """Show a bar with the time left on stderr. Yields `report(what, share_done)`.
+
+    A log gets a plain line now and then instead.
+    """
+    if not err.is_terminal:
+        yield _log_progress()
+        return
     from rich.progress import (
         BarColumn,
         Progress,
@@ -71,8 +79,19 @@ def progress(description: str) -> Iterator[Callable[[str, float], None]]:
 
     text = TextColumn("{task.description}", markup=False)
     columns = text, BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    with Progress(
-        *columns, console=err, transient=True, redirect_stdout=False, disable=not err.is_terminal
-    ) as bar:
+    with Progress(*columns, console=err, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(printable(description), total=1)
         yield lambda what, done: bar.update(task, description=printable(what), completed=done)
+
+
+def _log_progress() -> Callable[[str, float], None]:
+    started_s = logged_s = time.monotonic()
+
+    def report(what: str, done: float) -> None:
+        nonlocal logged_s
+        if (now_s := time.monotonic()) - logged_s >= _LOG_EVERY_S:
+            logged_s = now_s
+            left = f", about {(now_s - started_s) * (1 - done) / done:.0f} s left" if done else ""
+            err.print(f"{printable(what)}: {done:.0%}{left}", soft_wrap=True)
+
+    return report

@@ -146,11 +146,12 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: str) -> InputErr
     first = min(error.context_mark.line if error.context_mark else last, last)
     if "\t" in lines[last]:
         return InputError(f"{file}:{last + 1}: YAML does not allow tabs here; use spaces")
-    if found := re.search(_LOOKALIKES, "".join(lines[first : last + 1][:20])):
-        name = unicodedata.name(found[0]).lower()
-        return InputError(
-            f"{file}:{first + 1}: not valid YAML: replace the {name} with plain ASCII"
-        )
+    for number in sorted({first, last, min(first, max(last - 1, 0))}):
+        if lines[number].startswith("```"):
+            return InputError(f"{file}:{number + 1}: not valid YAML: remove the Markdown fence")
+        if found := re.search(_LOOKALIKES, lines[number].partition("#")[0]):
+            name = unicodedata.name(found[0]).lower()
+            return InputError(f"{file}:{number + 1}: not valid YAML: retype the {name} in ASCII")
     context = f" {error.context} that starts on line {first + 1}" if error.context else ""
     return InputError(
         f"{file}:{last + 1}: not valid YAML: {error.problem}{context}. Check the indentation, "

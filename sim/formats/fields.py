@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -88,8 +89,10 @@ Source = Literal["measured", "published", "assumed"]
 
 
 def fold(word: object) -> str:
-    """Return `word` without the differences that don't matter: case, spaces, `-` and `_`."""
-    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", "", str(word).strip().casefold())
+    """Return `word` without the differences that don't matter: case, width, spaces, `-` and `_`."""
+    return re.sub(
+        r"(?<=\w)[\s_-]+(?=\w)", "", unicodedata.normalize("NFKC", str(word)).strip().casefold()
+    )
 
 
 def alternatives(annotation: Any) -> Iterator[Any]:

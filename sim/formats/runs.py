@@ -79,6 +79,7 @@ def read_frames(path: Path, scenario: Scenario) -> Frames:
     if not len(table):
         raise InputError(f"{path}: there are no frames under the header")
     names = tuple(name for entry in scenario.streams for name in entry.stream_names)
+    stream, skipped = _stream_indices(table, names), _skipped(table)
     arrival_ms = _arrival_ms(table)
     start_ms, end_ms, batch = (table.numbers(name, blanks=True) for name in _COLUMNS[2:])
     table.refuse(start_ms < arrival_ms - _ROUNDING_MS, "start_ms", "{} is before arrival_ms")
@@ -87,12 +88,13 @@ def read_frames(path: Path, scenario: Scenario) -> Frames:
     batch = np.nan_to_num(batch)
     whole = (batch >= 0) & (batch < 2**31) & (batch % 1 == 0)
     table.refuse(~whole, "batch", "expected a whole number, not {}")
+    unsized = (batch == 0) & ~np.isnan(end_ms) & ~skipped
+    table.refuse(unsized, "batch", "a frame with a result needs the size of its batch")
     extra = {}
     for name in table.columns:
         if name not in (*_COLUMNS, "skipped", "latency_ms"):
             with suppress(InputError):  # someone's notes
                 extra[name] = table.numbers(name, blanks=True)
-    stream, skipped = _stream_indices(table, names), _skipped(table)
     frames = Frames(
         names, stream, arrival_ms, start_ms, end_ms, batch.astype(np.int32), skipped, extra
     )

@@ -61,7 +61,7 @@ class Table:
             cells = self._with_decimal_points(column)
         values = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
         empty = cells.isna().to_numpy()
-        self.refuse(empty & (not blanks), column, "the cell is empty")
+        self.refuse(empty & (not blanks), column, "the cell is empty or not a number")
         usable = empty | (np.abs(values) <= limits.LARGEST_CELL)
         self.refuse(~usable, column, "expected a finite number, not {}")
         return values

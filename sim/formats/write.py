@@ -91,6 +91,11 @@ def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     return csv_line(header) + "".join(map(csv_line, rows))
 
 
+def cache_folder() -> Path:
+    """Return where this user's reusable results are kept. It may not exist yet."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "jetplan"
+
+
 def check_writable(path: str | Path, force: bool = False) -> None:
     """Raise InputError unless `path` can be written. Call it before long work.
 

@@ -57,9 +57,10 @@ from jetplan.sim.formats.load import load_device
         ("    slo: {p99_ms: 3", "that starts on line 7"),
         (
             "    priority\uff1ahigh\n    pipelined: true",
-            "s.yaml:7: not valid YAML: replace the fullwidth colon",
+            "s.yaml:7: not valid YAML: retype the fullwidth colon",
         ),
         ("\xa0\xa0sharing: mps", "no-break space"),
+        ("```", "s.yaml:7: not valid YAML: remove the Markdown fence"),
         ("    slo: *fast", "s.yaml:7: *fast refers to no earlier &fast"),
         ("    slo: \x07", "s.yaml:7: a control character"),
         ("---\nsharing: mps", "s.yaml:8: a second document"),

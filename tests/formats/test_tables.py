@@ -81,6 +81,7 @@ def test_frames_are_sorted_and_take_the_scenarios_streams(save, base):
         ("gate/0,1,1,2,1\ngat/1,1,1,2,1\n", "f.csv:3: stream: 'gat/1' is not a stream"),
         ("gate/0,5,4,6,1\n", "f.csv:2: start_ms"),
         ("gate/0,5,6,5.5,1\n", "f.csv:2: end_ms"),
+        ("gate/0,5,6,7,\n", "f.csv:2: batch: a frame with a result"),
         ("gate/0,5,6,7,1.5\n", "f.csv:2: batch"),
     ],
 )

@@ -5,9 +5,11 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from jetplan.cli import common
 from jetplan.cli.common import out, print_json, printable
 from jetplan.cli.main import COMMANDS
 
@@ -36,6 +38,14 @@ def test_bad_input_exits_2_with_the_message_as_plain_text(cli):
 def test_users_text_is_not_markup(capsys):
     out.print(printable("[/bold]\x07"))
     assert capsys.readouterr().out == "[/bold]\\x07\n"
+
+
+def test_a_log_gets_a_line_of_progress_now_and_then(capsys, monkeypatch):
+    monkeypatch.setattr(common, "time", SimpleNamespace(monotonic=iter([0, 5, 10, 15]).__next__))
+    with common.progress("Starting") as report:
+        for done in (0.1, 0.25, 0.4):
+            report("Fitting", done)
+    assert tuple(capsys.readouterr()) == ("", "Fitting: 25%, about 30 s left\n")
 
 
 def test_json_has_no_nan(capsys):
