@@ -1,0 +1,198 @@
+"""How far a prediction could be off, given the figures that nobody measured.
+
+Very short runs take each doubt to the ends of its range. Longer ones then try the most cautious
+and the most hopeful device, on which all doubts move together, each by its share of the harm
+(the root of the sum of squares, since they are independent). Every run shares its random draws
+with a nominal run of the same length, so ratios carry over to the full-length prediction.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..board.demand import mean_of
+from ..board.setup import Setup
+from ..formats.entry import Entry
+from ..formats.frames import Times
+from ..gpu.curve import latency_ms
+from .doubts import Doubt, doubts, own_error, vary
+from .records import EntryMetrics, EntryRange
+from .remedies import MORE_SAMPLES, RUN_IT, remedy
+from .trial import Outcome, Trial
+
+SCREENING_FRAMES = 12_000
+"""Shared among the runs that try one doubt at a time."""
+JOINT_FRAMES = 5_000
+"""For each of the cautious, nominal and hopeful runs."""
+
+_WAITING_ERROR = 0.7
+"""The part of the model's own error that falls on waiting, whatever the service time."""
+_NOTABLE = 0.25  # of the widest doubt's effect
+_NEGLIGIBLE = 0.005
+_MOST_REMEDIES = 3
+
+
+@dataclass(frozen=True)
+class _Shift:
+    """How one plausible device changes one entry, against the nominal run of the same length."""
+
+    base: Outcome
+    moved: Outcome
+
+    @property
+    def p99(self) -> float:
+        """The change in P99, in logarithms."""
+        both = self.base.p99_ms and self.moved.p99_ms
+        return math.log((self.moved.p99_ms or 1) / (self.base.p99_ms or 1)) if both else 0.0
+
+    @property
+    def harm(self) -> float:
+        """The rise in P99 plus the fall in fps, in logarithms."""
+        both = self.base.fps and self.moved.fps
+        return self.p99 + (math.log(self.base.fps / self.moved.fps) if both else 0.0)
+
+
+_Screening = dict[Doubt, dict[int, list[_Shift]]]
+"""For each doubt and each end of its range, the shift of every entry."""
+
+
+def prediction_ranges(
+    setup: Setup,
+    metrics: Sequence[EntryMetrics],
+    seed: int = 0,
+    arrivals: Mapping[str, Times] | None = None,
+) -> list[EntryRange]:
+    """Return a range for each entry that should hold the real figure about nine times in ten.
+
+    `metrics` is the nominal prediction, and `arrivals` what it replayed, if anything. The cost
+    does not depend on the scenario's length. Where every plausible device keeps up with an open
+    loop, both ends of its fps range equal its fps.
+    """
+    found = doubts(setup)
+    screening = _screen(setup, found, metrics, seed, arrivals) if len(found) > 1 else {}
+    shifts = [shift for ends in screening.values() for shift in ends.values()]
+    if found:
+        trial = Trial(setup, metrics, JOINT_FRAMES, seed, arrivals)
+        corners = [_corner(screening, way) if screening else {found[0]: way} for way in (1, -1)]
+        joint = _try(setup, trial, corners, settle=True)
+        shifts += joint
+        screening = screening or {found[0]: dict(zip((1, -1), joint, strict=True))}
+    ranges = []
+    for index, (entry, nominal) in enumerate(zip(setup.scenario.streams, metrics, strict=True)):
+        own = [shift[index] for shift in shifts]
+        sampling = _sampling_error(entry, nominal, arrivals is not None)
+        waiting = _WAITING_ERROR * own_error(setup) * _waiting_share(setup, entry, nominal)
+        p99_ms = _p99_range(nominal, own, shifts, [math.hypot(s, waiting) for s in sampling])
+        remedies = _remedies(setup, screening, index, max(sampling))
+        ranges.append(EntryRange(*p99_ms, *_fps_range(nominal, own), remedies))
+    return ranges
+
+
+def extremes(setup: Setup, metrics: Sequence[EntryMetrics], seed: int = 0) -> tuple[Setup, Setup]:
+    """Return the most hopeful and the most cautious plausible device for the scenario.
+
+    These are the devices behind the ends of `prediction_ranges`, at less than half its cost. Those
+    ends lie a little further out, since they also allow for errors that no figure stands for.
+    """
+    found = doubts(setup)
+    screening = _screen(setup, found, metrics, seed) if found else {}
+    return vary(setup, _corner(screening, -1)), vary(setup, _corner(screening, 1))
+
+
+def _try(
+    setup: Setup, trial: Trial, devices: Sequence[Mapping[Doubt, float]], settle: bool = False
+) -> list[list[_Shift]]:
+    base = trial.outcomes(setup)
+    moved = (trial.outcomes(vary(setup, at), settle) if at else base for at in devices)
+    return [list(map(_Shift, base, outcomes)) for outcomes in moved]
+
+
+def _screen(
+    setup: Setup,
+    found: Sequence[Doubt],
+    metrics: Sequence[EntryMetrics],
+    seed: int,
+    arrivals: Mapping[str, Times] | None = None,
+) -> _Screening:
+    frames = SCREENING_FRAMES // (1 + sum(len(doubt.ends) for doubt in found))
+    trial = Trial(setup, metrics, min(frames, JOINT_FRAMES), seed, arrivals)
+    shifts = iter(_try(setup, trial, [{doubt: end} for doubt in found for end in doubt.ends]))
+    return {doubt: {end: next(shifts) for end in doubt.ends} for doubt in found}
+
+
+def _corner(screening: _Screening, way: int) -> dict[Doubt, float]:
+    """Return the most cautious (1) or hopeful (-1) device that is as likely as one range's end."""
+    pulls = {}
+    for doubt, ends in screening.items():
+        harms = {end: way * sum(shift.harm for shift in shifts) for end, shifts in ends.items()}
+        end = max(harms, key=harms.__getitem__)
+        if harms[end] > 0:
+            pulls[doubt] = end * harms[end]
+    length = math.hypot(*pulls.values())
+    return {doubt: pull / length for doubt, pull in pulls.items()}
+
+
+def _p99_range(
+    nominal: EntryMetrics,
+    own: Sequence[_Shift],
+    every: Sequence[Sequence[_Shift]],
+    errors: Sequence[float],
+) -> tuple[float, float]:
+    """Return the envelope of the entry's shifts, widened by `errors` downwards and upwards."""
+    if nominal.p99_ms is None:
+        stable = (s.moved.p99_ms for s in own if s.base.overloaded and not s.moved.overloaded)
+        return min(filter(None, stable), default=math.inf), math.inf
+    # An entry too slow to show up in short runs moves as far as the others do.
+    seen = [s for s in own if s.base.p99_ms] or [s for shifts in every for s in shifts]
+    down, up = (max([0, *(way * shift.p99 for shift in seen)]) for way in (-1, 1))
+    low_ms = nominal.p99_ms * math.exp(-math.hypot(down, errors[0]))
+    high_ms = nominal.p99_ms * math.exp(math.hypot(up, errors[1]))
+    return low_ms, math.inf if any(shift.moved.overloaded for shift in own) else high_ms
+
+
+def _fps_range(nominal: EntryMetrics, own: Sequence[_Shift]) -> tuple[float, float]:
+    if nominal.source_fps is None:
+        rates = [nominal.fps * s.moved.fps / s.base.fps for s in own if s.base.fps]
+    else:
+        kept = nominal.kept_share
+        all_fps = nominal.fps / kept if nominal.fps and kept else nominal.source_fps
+        gains = (
+            1 - kept
+            if s.moved.kept_share == 1 > s.base.kept_share
+            else s.moved.kept_share - s.base.kept_share
+            for s in own
+        )
+        rates = [max(nominal.fps + all_fps * min(gain, 1 - kept), 0) for gain in gains]
+    return min([nominal.fps, *rates]), max([nominal.fps, *rates])
+
+
+def _sampling_error(entry: Entry, nominal: EntryMetrics, replayed: bool) -> list[float]:
+    """Return the P99's sampling error downwards and upwards, in logarithms.
+
+    Replayed or fixed arrivals are no sample: the hardware gets the very same ones.
+    """
+    fixed = replayed or entry.trace or (entry.phase_ms and not entry.jitter_ms)
+    if (fixed and entry.fps != "max") or not (nominal.p99_ms and nominal.p99_interval_ms):
+        return [0.0, 0.0]
+    return [abs(math.log(end / nominal.p99_ms)) if end else 0.0 for end in nominal.p99_interval_ms]
+
+
+def _waiting_share(setup: Setup, entry: Entry, nominal: EntryMetrics) -> float:
+    """Return the share of the entry's P99 that is not its own work or a timer that it set."""
+    if not nominal.p99_ms:
+        return 0.0
+    alone_ms = latency_ms(setup.profile.models[entry.model], 1)
+    alone_ms += mean_of(entry.preprocess_ms) + mean_of(entry.postprocess_ms)
+    alone_ms += nominal.time_ms.get("batch_wait", 0)
+    return max(1 - alone_ms / nominal.p99_ms, 0.0)
+
+
+def _remedies(setup: Setup, screening: _Screening, index: int, sampling: float) -> tuple[str, ...]:
+    """Return what to measure for one entry, from the doubt that widens its range most."""
+    widths = {MORE_SAMPLES: 2 * sampling}
+    for doubt, ends in screening.items():
+        harms = [0, *(shifts[index].harm for shifts in ends.values())]
+        widths[remedy(setup, doubt)] = max(harms) - min(harms)
+    least = max(_NOTABLE * max(widths.values()), _NEGLIGIBLE)
+    ranked = sorted((text for text in widths if widths[text] >= least), key=lambda t: -widths[t])
+    return tuple(ranked[:_MOST_REMEDIES]) or ((RUN_IT,) if own_error(setup) else ())

@@ -1,0 +1,58 @@
+"""For each doubt, one sentence on what is unknown and how to measure it."""
+
+from ..board.setup import Setup
+from ..formats.figure import Figure
+from ..gpu.curve import latency_ms
+from .doubts import MODEL_ERROR, Doubt
+from .relevance import Path
+
+RUN_IT = "Run the scenario on the board with `jetplan run`: the simulator's own error remains."
+MORE_SAMPLES = "Simulate for longer, with `--replications`: the P99 rests on few frames."
+
+_CALIBRATE = "with `jetplan calibrate` on the board"
+_DECODE = "Measure the CPU time to decode a frame, and set `decode.cpu_ms`"
+_MOST_MODELS = 3
+_STEPS = {
+    "timeslice_ms": (f"Measure the time slice {_CALIBRATE}", " ms"),
+    "context_switch_us": (f"Measure the cost of a context switch {_CALIBRATE}", " µs"),
+    "launch_us": (f"Measure the launch time {_CALIBRATE}", " µs"),
+    "mps_kernel_us": (f"Measure what MPS adds to each kernel {_CALIBRATE}", " µs"),
+    "time_scale": ("Time {models} on the board, with `trtexec` or `jetplan calibrate`", " ms"),
+    "overlap": ("Measure how well streams of {models} overlap " + _CALIBRATE, " of the GPU left"),
+    "kernel_count": (
+        "Give `jetplan import` a layer profile of {models}, from `trtexec --exportProfile`",
+        " kernels",
+    ),
+    "batch_cost": ("Time {models} at the batch sizes in use", " times the cost a frame"),
+    "decoder_mpixels_per_s": ("Measure how much the hardware decoder can take", " Mpixel/s"),
+    "software_decode_ms_per_mpixel": (_DECODE, " ms a Mpixel"),
+    "hardware_decode_ms_per_mpixel": (_DECODE, " ms a Mpixel"),
+}
+
+
+def remedy(setup: Setup, doubt: Doubt) -> str:
+    """Return what would remove `doubt`, with the range now allowed for and the figure's note."""
+    if doubt.name == MODEL_ERROR:
+        return RUN_IT
+    step, unit = _STEPS.get(doubt.name, (f"Measure `{doubt.name}` {_CALIBRATE}", ""))
+    spans = {path: _span(setup, path, figure) for path, figure in doubt.figures.items()}
+    ranked = sorted(spans, key=lambda path: spans[path][0] - spans[path][1])
+    models = [path[1] for path in ranked if path[0] == "models"]
+    named = ", ".join(models[:_MOST_MODELS]) + (" and others" if models[_MOST_MODELS:] else "")
+    (low, high), note = spans[ranked[0]], doubt.figures[ranked[0]].note
+    subject = models[0] if len(models) > 1 and doubt.name == "time_scale" else "it"
+    allowed = f"{subject} could be {_short(low)} to {_short(high)}{unit}"
+    return f"{step.replace('{models}', named)}: {allowed}{f' ({note})' if note else ''}."
+
+
+def _span(setup: Setup, path: Path, figure: Figure) -> tuple[float, float]:
+    """Return a figure's range, with a model's time scale turned into ms."""
+    assert figure.range
+    unit = 1.0
+    if path[-1] == "time_scale" and figure.value:
+        unit = latency_ms(setup.profile.models[path[1]], 1) / figure.value
+    return figure.range[0] * unit, figure.range[1] * unit
+
+
+def _short(value: float) -> str:
+    return f"{float(f'{value:.3g}'):g}"

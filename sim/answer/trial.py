@@ -1,0 +1,115 @@
+"""Short runs of one scenario on plausible devices, all on the same random draws."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..board.demand import mean_of
+from ..board.setup import Setup
+from ..formats.entry import Entry
+from ..formats.frames import Frames, Times
+from ..formats.runs import read_trace
+from ..host.run import run
+from .metrics import measure, measured_window_ms
+from .overload import can_overload, is_random
+from .records import EntryMetrics
+from .saturation import settled_growths
+
+_LEAST_FRAMES_A_STREAM = 10
+_WARMUP_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one entry achieved in one short run."""
+
+    p99_ms: float | None
+    """Given even when overloaded, so that runs can be ranked. None with no results."""
+    fps: float
+    kept_share: float
+    overloaded: bool
+
+
+class Trial:
+    """A scenario cut to about `frames` frames, given its `metrics` at full length."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        metrics: Sequence[EntryMetrics],
+        frames: int,
+        seed: int,
+        arrivals: Mapping[str, Times] | None = None,
+    ) -> None:
+        scenario = setup.scenario
+        pairs = list(zip(scenario.streams, metrics, strict=True))
+        frames = max(frames, _LEAST_FRAMES_A_STREAM * sum(e.count for e in scenario.streams))
+        rate = sum((m.source_fps or m.fps) * _work(entry) for entry, m in pairs)
+        full_s = scenario.warmup_s + scenario.duration_s
+        length_s = frames / rate if rate else full_s
+        recorded = dict(arrivals or _traces(scenario.streams))
+        if recorded or any(entry.phase_ms for entry in scenario.streams):
+            length_s = min(length_s, full_s)
+        warmup_s = min(scenario.warmup_s, _WARMUP_SHARE * length_s)
+        changes = {"warmup_s": warmup_s, "duration_s": length_s - warmup_s}
+        self._scenario = scenario.model_copy(update=changes)
+        self._arrivals = _busiest(recorded, length_s * 1000, full_s * 1000) or None
+        self._metrics, self._seed = metrics, seed
+
+    def outcomes(self, setup: Setup, settle: bool = False) -> list[Outcome]:
+        """Run on `setup`'s device. `settle` looks closely at random arrivals near saturation."""
+        setup = replace(setup, scenario=self._scenario)
+        frames = run(setup, self._seed, arrivals=self._arrivals).frames
+        entries = measure(self._scenario, [frames])
+        doubtful = any(is_random(e) and can_overload(e) for e in self._scenario.streams)
+        growths = settle and doubtful and settled_growths(setup, frames, entries, self._seed)
+        if growths:
+            entries = measure(self._scenario, [frames], growths)
+        return [
+            self._outcome(frames, entry, full)
+            for entry, full in zip(entries, self._metrics, strict=True)
+        ]
+
+    def _outcome(self, frames: Frames, entry: EntryMetrics, full: EntryMetrics) -> Outcome:
+        if not entry.overloaded:
+            return Outcome(entry.p99_ms, entry.fps, entry.kept_share, False)
+        names = {stream.name for stream in entry.per_stream}
+        own = np.array([name in names for name in frames.names])[frames.stream]
+        late = frames.arrival_ms >= measured_window_ms(self._scenario)[0]
+        latency_ms = frames.latency_ms[own & late & ~np.isnan(frames.end_ms)]
+        p99_ms = float(np.percentile(latency_ms, 99)) if len(latency_ms) else None
+        # A trace's busiest stretch may outrun a queue that keeps up in the long run.
+        lasting = entry.sustained_fps < (full.source_fps or math.inf) * (1 - 1e-9)
+        return Outcome(p99_ms, entry.fps, entry.kept_share if lasting else 1.0, lasting)
+
+
+def _work(entry: Entry) -> float:
+    """Return the cost of simulating one of the entry's frames, counting each crop as a frame."""
+    crops = sum(mean_of(stage.crops) / stage.infer_every for stage in entry.cascade)
+    return 1 + crops / entry.infer_every
+
+
+def _traces(entries: Sequence[Entry]) -> dict[str, Times]:
+    traces = {path: read_trace(path) for path in {entry.trace for entry in entries} if path}
+    return {
+        name: traces[entry.trace].get(name, np.empty(0))
+        for entry in entries
+        if entry.trace
+        for name in entry.stream_names
+    }
+
+
+def _busiest(arrivals: dict[str, Times], length_ms: float, full_ms: float) -> dict[str, Times]:
+    """Return the stretch of `length_ms` with the most arrivals, moved to start at time zero."""
+    if not arrivals or length_ms >= full_ms:
+        return arrivals
+    merged = np.sort(np.concatenate(list(arrivals.values())))
+    starts = np.linspace(0, full_ms - length_ms, math.ceil(4 * full_ms / length_ms))
+    counts = np.searchsorted(merged, starts + length_ms) - np.searchsorted(merged, starts)
+    start_ms = starts[counts.argmax()]
+    return {
+        name: times[(times >= start_ms) & (times < start_ms + length_ms)] - start_ms
+        for name, times in arrivals.items()
+    }
