@@ -1,0 +1,101 @@
+"""Predict one measured run, and set the prediction beside the measurement."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..sim.answer.metrics import measure
+from ..sim.answer.ranges import prediction_ranges
+from ..sim.answer.records import EntryMetrics
+from ..sim.board.setup import Setup
+from ..sim.formats.frames import Times
+from ..sim.formats.runs import RunFolder
+from ..sim.host.run import run as simulate_once
+
+Metric = Literal["fps", "mean_ms", "p50_ms", "p99_ms"]
+
+_OPEN_FRAMES, _OPEN_REPLICATIONS = 6_000, (1, 3)
+_CLOSED_FRAMES, _CLOSED_REPLICATIONS = 24_000, (3, 8)
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One entry of a run, as measured and as predicted."""
+
+    measured: EntryMetrics
+    predicted: EntryMetrics
+
+    def error(self, metric: Metric) -> float | None:
+        """Return the prediction's signed error, as a share of the measurement.
+
+        None if neither side has the figure, as when both are overloaded. Infinite if only one has.
+        """
+        measured, predicted = getattr(self.measured, metric), getattr(self.predicted, metric)
+        if not measured and not predicted:
+            return None
+        if measured is None:
+            return -math.inf
+        return math.inf if predicted is None or not measured else float(predicted / measured - 1)
+
+    @property
+    def in_range(self) -> bool | None:
+        """Whether the predicted range holds the measured P99. None with no range or no frames."""
+        span, p99_ms = self.predicted.range, self.measured.p99_ms
+        if span is None or (p99_ms is None and not self.measured.overloaded):
+            return None
+        return span.p99_low_ms <= (math.inf if p99_ms is None else p99_ms) <= span.p99_high_ms
+
+    @property
+    def range_width(self) -> float | None:
+        """The width of the P99's range, as a share of the prediction. Infinite if open-ended."""
+        span, p99_ms = self.predicted.range, self.predicted.p99_ms
+        return (span.p99_high_ms - span.p99_low_ms) / p99_ms if span and p99_ms else None
+
+
+def recorded_arrivals(run: RunFolder) -> dict[str, Times]:
+    """Return the arrival times of every stream that is not a closed loop."""
+    recorded = run.frames.arrivals()
+    entries = (entry for entry in run.scenario.streams if entry.fps != "max")
+    return {name: recorded[name] for entry in entries for name in entry.stream_names}
+
+
+def predict(
+    run: RunFolder,
+    setup: Setup,
+    seed: int = 0,
+    replications: int | None = None,
+    ranges: bool = False,
+) -> list[EntryMetrics]:
+    """Return each entry's metrics when `setup` gets the arrivals that `run` recorded.
+
+    `setup` is usually `resolve(run.scenario, profile)`. Closed loops make their own arrivals, and
+    since they fall into rhythms they get more replications by default.
+    """
+    arrivals = recorded_arrivals(run)
+    count = replications or _replications(run)
+    records = [simulate_once(setup, seed, index, arrivals).frames for index in range(count)]
+    entries = measure(setup.scenario, records)
+    if not ranges:
+        return entries
+    spans = prediction_ranges(setup, entries, seed, arrivals)
+    return [replace(entry, range=span) for entry, span in zip(entries, spans, strict=True)]
+
+
+def compare_run(
+    run: RunFolder,
+    setup: Setup,
+    seed: int = 0,
+    replications: int | None = None,
+    ranges: bool = False,
+) -> list[Pair]:
+    """Return each entry's measured metrics beside those from `predict`."""
+    measured = measure(run.scenario, [run.frames])
+    return list(map(Pair, measured, predict(run, setup, seed, replications, ranges)))
+
+
+def _replications(run: RunFolder) -> int:
+    closed = any(entry.fps == "max" for entry in run.scenario.streams)
+    frames, (fewest, most) = (
+        (_CLOSED_FRAMES, _CLOSED_REPLICATIONS) if closed else (_OPEN_FRAMES, _OPEN_REPLICATIONS)
+    )
+    return min(max(round(frames / len(run.frames)), fewest), most)

@@ -1,0 +1,88 @@
+"""Whether a profile describes the device, power mode and clocks that a run was measured in."""
+
+from contextlib import suppress
+
+from ..sim.board.names import find_mode, mode_key
+from ..sim.board.setup import Setup
+from ..sim.errors import InputError
+from ..sim.formats.fields import fold
+from ..sim.formats.load import load_profile
+from ..sim.formats.machine import Machine
+from ..sim.formats.profile import Profile
+from ..sim.formats.runs import RunFolder
+from ..sim.formats.scenario import Scenario
+
+
+def as_measured(run: RunFolder) -> Scenario:
+    """Return the run's scenario, in the power mode and clock state that its machine recorded."""
+    machine = run.machine or Machine()
+    state = {"power_mode": machine.power_mode, "clocks": machine.clocks, "jetpack": machine.jetpack}
+    return run.scenario.model_copy(update={key: value for key, value in state.items() if value})
+
+
+def mismatch(run: RunFolder, profile: Profile) -> str | None:
+    """Return why `profile` cannot speak for the run; None if nothing on record says so.
+
+    A profile that can be moved between power modes or clock states speaks for each of them.
+    """
+    machine, scenario, board = run.machine or Machine(), as_measured(run), profile.board
+    if _differ(machine.hardware, profile.hardware):
+        return f"measured on {machine.hardware}, but {profile.name} is for {profile.hardware}"
+    sms, mode = profile.sms, scenario.power_mode
+    if mode and profile.power_mode and mode_key(mode) != mode_key(profile.power_mode):
+        known = find_mode(mode, board.modes) if board.scaling else None
+        if known is None:
+            return f"measured in power mode {mode}, but {profile.name} is for {profile.power_mode}"
+        sms = board.modes[known].sms
+    if _differ(scenario.clocks, profile.clocks) and not (board.governor and board.scaling):
+        return f"measured with {scenario.clocks} clocks, but {profile.name} is for {profile.clocks}"
+    if machine.sms and machine.sms != min(sms, scenario.gpu.sm_limit or sms):
+        return f"measured on {machine.sms} SMs, but {profile.name} has {sms}"
+    return None
+
+
+def scenario_for(run: RunFolder, profile: Profile) -> Scenario:
+    """Return the scenario to predict a run with, for a profile without a `mismatch`."""
+    scenario = as_measured(run)
+    return scenario if profile.power_mode else scenario.model_copy(update={"power_mode": None})
+
+
+def cautions(run: RunFolder, setup: Setup, profile: Profile) -> list[str]:
+    """Return what makes the run a poor test of `profile`, which `setup` was resolved with."""
+    machine, found = run.machine or Machine(), []
+    if not machine.hardware:
+        with suppress(InputError):  # `--profile` may stand in for a device that is gone
+            named = load_profile(run.scenario.device)
+            if _another_device(named, profile):
+                found.append(
+                    f"its scenario names {named.name} ({_describe(named)}), which is not the"
+                    f" device of {profile.name} ({_describe(profile)})"
+                )
+    if machine.power_mode and not profile.power_mode:
+        found.append(f"measured in {machine.power_mode}, and {profile.name} states no power mode")
+    if machine.throttled:
+        found.append(f"the GPU was throttled ({', '.join(machine.throttled)})")
+    if machine.other_users:
+        found.append("something else was using the GPU")
+    if "synthetic" in machine.engines.values():
+        found.append("synthetic kernels ran in place of a network")
+    own = run.scenario.models
+    timed = [
+        n for n in setup.profile.models if n in own and own[n].latency_ms and n in profile.models
+    ]
+    if timed:
+        found.append(f"the scenario's own latency_ms, not the profile's, times {', '.join(timed)}")
+    return found
+
+
+def _differ(first: str | None, second: str | None) -> bool:
+    return bool(first and second and fold(first) != fold(second))
+
+
+def _another_device(first: Profile, second: Profile) -> bool:
+    modes = (mode_key(profile.power_mode or "") for profile in (first, second))
+    return first.sms != second.sms or _differ(first.hardware, second.hardware) or _differ(*modes)
+
+
+def _describe(profile: Profile) -> str:
+    return ", ".join(filter(None, (profile.hardware, profile.power_mode, f"{profile.sms} SMs")))
