@@ -1,0 +1,209 @@
+"""Workers that run a model on the GPU: on whole frames, or on their crops."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..formats.entry import Entry, mean_of
+from ..formats.model import Model
+from ..gpu.curve import latency_ms
+from ..gpu.lane import Lane
+from ..rules.arrivals import end_ms
+from ..rules.queues import T
+from .cpu import Thread
+from .machine import Batch, Machine
+from .station import Station, Worker
+from .steps import CpuStep, Handoff
+
+
+@dataclass(slots=True)
+class Crops:
+    """One frame's work in one stage. The stage's queue holds it once for each crop."""
+
+    frame: int
+    left: int
+    counted_ms: float
+    """The frame's time is accounted for up to here."""
+
+
+class Engine(Worker[T]):
+    """An engine instance on its own CUDA stream."""
+
+    def __init__(self, station: Station[T], machine: Machine, lane: Lane, thread: Thread) -> None:
+        super().__init__(station)
+        assert station.server.model
+        self.machine = machine
+        self.records = machine.records
+        self.thread = thread
+        self.model_name = station.server.model
+        self.model = machine.setup.profile.models[self.model_name]
+        self.lane = len(machine.lanes)
+        machine.lanes.append(lane)
+        machine.on_result.append(self.on_result)
+        self.batch: list[T] = []
+        self.submit_ms = self.launch_at_ms = self.alone_ms = 0.0
+        self._chains: dict[int, tuple[int, float, float, float]] = {}
+
+    def on_result(self) -> None:
+        """Take the GPU's result."""
+        raise NotImplementedError
+
+    def submit(self, alone_ms: float | None = None) -> None:
+        """Launch the batch. `alone_ms` replaces the curve's time for its size."""
+        size = len(self.batch)
+        chain, launch_ms, enqueue_ms, gpu_ms = self._chains.get(size) or self._load(size)
+        scale = 1.0 if alone_ms is None else max((alone_ms - launch_ms) / gpu_ms, 1e-3)
+        self.submit_ms = now_ms = self.clock.now_ms
+        self.launch_at_ms = launch_at_ms = self.thread.launch(now_ms, launch_ms, enqueue_ms)
+        self.alone_ms = launch_ms + gpu_ms * scale
+        self.clock.in_flight += 1
+        self.machine.gpu.submit(self.lane, chain, launch_at_ms + launch_ms, scale)
+
+    def note_size(self, size: int) -> None:
+        """Note that the answer rests on this point of the curve, unless the run is draining."""
+        if self.clock.now_ms < end_ms(self.machine.setup.scenario):
+            self.machine.batch_sizes.setdefault(self.model_name, set()).add(size)
+
+    def trace(self, frames: list[int], from_ms: float, to_ms: float) -> None:
+        """Keep the batch that just ended if it touches the window."""
+        machine, now_ms, size = self.machine, self.clock.now_ms, len(self.batch)
+        if now_ms >= from_ms and self.submit_ms <= to_ms:
+            ready_ms = self.launch_at_ms + self._chains[size][1]
+            streams = tuple(machine.names[self.records.stream[frame]] for frame in frames)
+            machine.batches.append(
+                Batch(self.lane, self.model_name, size, self.submit_ms, ready_ms, now_ms, streams)
+            )
+
+    def _load(self, size: int) -> tuple[int, float, float, float]:
+        chain = self.machine.gpu.chain(self.lane, self.model_name, size)
+        overlap_ms = min(self.model.enqueue_ms or 0, chain.latency_ms) - chain.launch_ms
+        self._chains[size] = (chain.id, chain.launch_ms, max(overlap_ms, 0.0), chain.gpu_ms)
+        self.note_size(size)
+        return self._chains[size]
+
+
+class FrameEngine(Engine[int]):
+    """Runs an entry's own model. In a blocking loop it does the CPU work around it too."""
+
+    def __init__(
+        self,
+        station: Station[int],
+        machine: Machine,
+        lane: Lane,
+        thread: Thread,
+        entry: Entry,
+        then: Handoff,
+        holders: "dict[int, FrameEngine] | None",
+    ) -> None:
+        """`holders`, if given, lists it under each frame whose last result it waits for."""
+        super().__init__(station, machine, lane, thread)
+        self._then = then
+        self._holders = holders
+        self._held = 0
+        self._pre = self._post = None
+        if entry.preprocess_ms and not entry.pipelined:
+            self._pre = CpuStep(machine, thread, "preprocess")
+        if entry.postprocess_ms and not entry.pipelined:
+            self._post = CpuStep(machine, thread, "postprocess")
+        self._usual_tokens = 0.0
+        if entry.tokens is not None:
+            self._usual_tokens = self.model.tokens or max(mean_of(entry.tokens), 1)
+
+    def start(self, batch: list[int]) -> None:
+        """Begin on a batch of frames."""
+        self.batch = batch
+        if self._pre:
+            self._pre.run(batch, self._launch)
+        else:
+            self.submit(self._padded_ms() if self._usual_tokens else None)
+
+    def on_result(self) -> None:
+        """Record where the batch's time on the GPU went, and pass it on."""
+        records, batch, submit_ms = self.records, self.batch, self.submit_ms
+        size, span_ms = len(batch), self.clock.now_ms - self.launch_at_ms
+        running_ms = self.alone_ms if self.alone_ms < span_ms else span_ms
+        for frame in batch:
+            records.start_ms[frame] = submit_ms
+            records.batch[frame] = size
+            records.running_ms[frame] = running_ms
+            records.gpu_wait_ms[frame] = span_ms - running_ms
+        if self.launch_at_ms > submit_ms:
+            for frame in batch:
+                records.cpu_ms[frame] += self.launch_at_ms - submit_ms
+        if self.machine.trace_ms:
+            self.trace(batch, *self.machine.trace_ms)
+        if self._post:
+            self._post.run(batch, self._pass_on)
+        else:
+            self._pass_on()
+
+    def let_go(self) -> None:
+        """Note that one of the frames that it waits for has its last result."""
+        self._held -= 1
+        if not self._held:
+            self.release()
+
+    def _launch(self) -> None:
+        self.submit(self._padded_ms() if self._usual_tokens else None)
+
+    def _padded_ms(self) -> float:
+        longest = max(self.records.tokens[frame] for frame in self.batch)
+        size = len(self.batch) * longest / self._usual_tokens
+        self.note_size(math.ceil(size))
+        return _between_sizes_ms(self.model, size)
+
+    def _pass_on(self) -> None:
+        if self._holders is None:
+            self.release()
+        else:
+            self._held = len(self.batch)
+            self._holders.update(dict.fromkeys(self.batch, self))
+        self._then(self.batch)
+
+
+class CropEngine(Engine[Crops]):
+    """Runs one stage of a cascade."""
+
+    def __init__(
+        self, station: Station[Crops], machine: Machine, lane: Lane, thread: Thread, then: Handoff
+    ) -> None:
+        super().__init__(station, machine, lane, thread)
+        self._then: Callable[[list[int]], None] = then
+
+    def start(self, batch: list[Crops]) -> None:
+        """Begin on a batch of crops."""
+        self.batch = batch
+        self.submit()
+
+    def on_result(self) -> None:
+        """Pass on the frames whose last crops these were."""
+        records, now_ms = self.records, self.clock.now_ms
+        span_ms = now_ms - self.launch_at_ms
+        running_share = self.alone_ms / span_ms if self.alone_ms < span_ms else 1.0
+        finished = []
+        for crops in self.batch:
+            if crops.counted_ms < now_ms:
+                launch_at_ms = max(crops.counted_ms, self.launch_at_ms)
+                records.cpu_ms[crops.frame] += launch_at_ms - max(crops.counted_ms, self.submit_ms)
+                records.running_ms[crops.frame] += (now_ms - launch_at_ms) * running_share
+                records.gpu_wait_ms[crops.frame] += (now_ms - launch_at_ms) * (1 - running_share)
+                crops.counted_ms = now_ms
+            crops.left -= 1
+            if not crops.left:
+                finished.append(crops.frame)
+        if self.machine.trace_ms:
+            frames = list(dict.fromkeys(crops.frame for crops in self.batch))
+            self.trace(frames, *self.machine.trace_ms)
+        self.release()
+        if finished:
+            self._then(finished)
+
+
+def _between_sizes_ms(model: Model, size: float) -> float:
+    """Return the curve's time at a fractional batch size. Below 1 it follows its first segment."""
+    lower = max(int(size), 1)
+    lower_ms = latency_ms(model, lower)
+    slope_ms = latency_ms(model, lower + 1) - lower_ms
+    if size < 1:
+        slope_ms = min(max(slope_ms, 0), lower_ms)
+    return lower_ms + slope_ms * (size - lower)
