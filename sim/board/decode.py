@@ -12,7 +12,7 @@ def decoder_ms(board: Board, decode: Decode | None) -> float:
     if decode is None or not decode.hardware:
         return 0.0
     capacity = board.decoder_mpixels_per_s.get(decode.codec)
-    return _mpixels(decode) / capacity.value * 1000 if capacity and capacity.value else 0.0
+    return mpixels(decode) / capacity.value * 1000 if capacity and capacity.value else 0.0
 
 
 def decode_cpu_ms(board: Board, decode: Decode | None) -> float:
@@ -22,10 +22,11 @@ def decode_cpu_ms(board: Board, decode: Decode | None) -> float:
     if decode.cpu_ms is not None:
         return decode.cpu_ms
     if decode.hardware:
-        return _mpixels(decode) * board.hardware_decode_ms_per_mpixel.value
+        return mpixels(decode) * board.hardware_decode_ms_per_mpixel.value
     rates = Board().software_decode_ms_per_mpixel | board.software_decode_ms_per_mpixel
-    return _mpixels(decode) * rates[decode.codec].value
+    return mpixels(decode) * rates[decode.codec].value
 
 
-def _mpixels(decode: Decode) -> float:
+def mpixels(decode: Decode) -> float:
+    """Return the size of one frame, in millions of pixels."""
     return decode.width * decode.height / 1e6

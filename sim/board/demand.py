@@ -2,23 +2,11 @@
 
 from collections.abc import Callable
 
-from ..formats.entry import Amount, Batching, Entry
+from ..formats.entry import Batching, Entry, mean_of
 from ..formats.scenario import Scenario
 
 Timing = Callable[[str, int], float]
 """The time in ms of one inference, given a model's name and a batch size."""
-
-
-def mean_of(amount: Amount) -> float:
-    """Return the mean of a fixed or random amount."""
-    if isinstance(amount, int | float):
-        return amount
-    if amount.values:
-        weights = amount.weights or (1,) * len(amount.values)
-        return sum(v * w for v, w in zip(amount.values, weights, strict=True)) / sum(weights)
-    if amount.mean is not None:
-        return amount.mean
-    return ((amount.min or 0) + (amount.max or 0)) / 2
 
 
 def offered_fps(scenario: Scenario, entry: Entry) -> float | None:

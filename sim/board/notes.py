@@ -1,8 +1,8 @@
 """What a reader of an answer should know about where its timings came from."""
 
+from ..formats.entry import mean_of
 from ..formats.model import Model
 from ..gpu.curve import latency_ms
-from .demand import mean_of
 from .setup import Setup
 
 
