@@ -5,6 +5,7 @@ VENV ?= .venv
 BIN ?= $(VENV)/bin
 # What `make test` installs. CI adds test-nvidia, without which a few of the runner's tests skip.
 EXTRAS ?= test
+SCRIPTS = $(wildcard benchmarks/*.py validation/*.py validation/*/*.py)
 
 ifeq ($(BIN),$(VENV)/bin)
 PRODUCT = $(VENV)/.product
@@ -28,6 +29,8 @@ lint: $(TOOLS)
 types: $(TOOLS)
 	mkdir -p .mypy_cache/src && ln -sfn ../.. .mypy_cache/src/jetplan
 	cd .mypy_cache/src && "$(abspath $(BIN))/mypy" --config-file ../../pyproject.toml --cache-dir .. -p jetplan
+	MYPYPATH=.mypy_cache/src:benchmarks:validation:validation/jetson \
+		$(BIN)/mypy --explicit-package-bases $(SCRIPTS)
 
 validate: $(PRODUCT)  ## Rewrite the accuracy figures in docs/ from the runs in validation/
 	$(BIN)/python validation/accuracy.py

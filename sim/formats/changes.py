@@ -55,7 +55,11 @@ def apply(data: object, changes: Mapping[str, object]) -> tuple[dict[Any, Any], 
         except LookupError as error:
             raise InputError(f"cannot set {dotted}: {error}") from None
     for key in keys:
-        if len(key) == 3 and key[0] == "streams" and key[1] < len(changed.get("streams", ())):
+        if (
+            len(key) == 3
+            and key[0] == "streams"
+            and key[1] in range(len(changed.get("streams", ())))
+        ):
             kept = {other[2] for other in keys if other[:2] == key[:2] and len(other) > 2}
             changed = _set(changed, key[:2], _follow(changed["streams"][key[1]], key[2], kept))
     return changed, keys
@@ -104,7 +108,7 @@ def _set(node: object, key: Key, value: object) -> Any:
     if node is None and value is None:
         return None
     opened = {} if node is None else _opened(node)
-    part = key[0]
+    part: Any = key[0]
     if len(key) > 1:
         value = _set(opened[part] if isinstance(opened, list) else opened.get(part), key[1:], value)
     if value is not None:

@@ -8,6 +8,7 @@ before it grows, and no tag can construct an object.
 import re
 import unicodedata
 from pathlib import Path
+from typing import cast
 
 import yaml
 
@@ -89,7 +90,7 @@ class _Builder:
         return data
 
     def sequence(self, key: Key) -> object:
-        items = []
+        items: list[object] = []
         while isinstance(event := next(self.events), yaml.NodeEvent):
             place = (*key, len(items))
             self.lines[place] = _line(event)
@@ -110,7 +111,7 @@ class _Builder:
                     event, f"{event.value}: repeated key, first given on line {first}; keep one"
                 )
             first_lines[spelling] = self.lines[place] = _line(event)
-            own[event.value] = self.value(next(self.events), place)
+            own[event.value] = self.value(cast(yaml.NodeEvent, next(self.events)), place)
         merged = own.pop("<<", [])
         for base in merged if isinstance(merged, list) else [merged]:
             if not isinstance(base, dict):

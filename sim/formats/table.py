@@ -128,8 +128,9 @@ def read_table(path: str | Path, required: Sequence[str], text: Sequence[str] = 
     """
     content = read_text(path)
     line, header, separator = _find_header(content, required, path)
-    body = (content + "\n").encode().split(b"\n", line)[-1]
+    body = content.encode()
     del content
+    body = b"".join(body.split(b"\n", line)[line:])
     names = _column_names(header, separator)
     if repeated := [name for name in required if names.count(name) > 1]:
         raise InputError(f"{path}:{line}: two columns are named {repeated[0]}; keep one")
@@ -143,7 +144,7 @@ def read_table(path: str | Path, required: Sequence[str], text: Sequence[str] = 
     cells = _parse(body, [*unique, _OVERFLOW], separator, text, path, line + 1)
     table = Table(Path(path), cells.dropna(how="all"), separator)
     if (overflow := table.cells[_OVERFLOW].notna().to_numpy()).any():
-        raise InputError(f"{path}:{table.cells.index[overflow.argmax()]}: {_TOO_MANY_CELLS}")
+        raise InputError(f"{path}:{table.cells.index[int(overflow.argmax())]}: {_TOO_MANY_CELLS}")
     return Table(Path(path), table.cells[[name for name in unique if name in names]], separator)
 
 
@@ -176,6 +177,7 @@ def _parse(
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.ParserWarning)  # `_OVERFLOW` catches it
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # `numbers` does
             cells = pd.read_csv(
                 io.BytesIO(body),
                 sep=separator,
@@ -187,7 +189,7 @@ def _parse(
                 na_values={name: [""] if name in text else _BLANKS for name in names},
                 skip_blank_lines=False,
                 skipinitialspace=True,
-                low_memory=False,
+                low_memory=separator != ";",  # or only some chunks would keep their commas
             )
     except pd.errors.ParserError as error:
         if found := re.search(r"fields in line (\d+)", str(error)):

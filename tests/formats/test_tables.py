@@ -44,7 +44,7 @@ def test_the_same_trace(save, text, pack):
         ),
         ("stream,arrival_ms\na,inf\n", "finite"),
         ("stream,arrival_ms\na,True\n", "finite"),
-        ("stream,arrival_ms\na,-1\n", "t.csv:2: arrival_ms: '-1.0' is out of range"),
+        ("stream,arrival_ms\na,-1\n", "t.csv:2: arrival_ms: '-1' is out of range"),
         ("stream,arrival_ms\na,1798869245000\n", "from the start of the run"),
         ("stream,arrival_ms\na,\n", "t.csv:2: arrival_ms: the cell is empty"),
         ("stream,arrival_ms\n,1\n", "t.csv:2: stream: the cell is empty"),
