@@ -84,7 +84,7 @@ def _slowdown(
         value=value,
         source="assumed",
         range=(min(low, value), max(high, value)),
-        note="slowed by unlocked clocks; `sudo jetson_clocks` locks them",
+        note="with unlocked clocks, which `sudo jetson_clocks` would lock",
     )
 
 

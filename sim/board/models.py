@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from ..formats.board import PowerMode
-from ..formats.fields import Key
+from ..formats.fields import Key, fold
 from ..formats.load import bundled_profiles, load_profile
 from ..formats.model import MeasuredOn, Model
+from ..formats.origin import suggest
 from ..formats.profile import Profile
 from ..formats.scenario import Scenario
+from .modules import jetson_modules
 from .names import find_mode, find_model, mode_key, similar_models
 from .scaling import move
 
@@ -63,10 +65,12 @@ def _no_timing(scenario: Scenario, profile: Profile, name: str) -> str:
         if name in scenario.models
         else f"unknown model {name!r}."
     )
-    hint = f" Did you mean {' or '.join(similar)}?" if similar else ""
-    return (
-        f"{problem}{hint} Give your own timing as `models: {{{name}: {{latency_ms: 6.0}}}}`,"
-        " or see the device's models with `jetplan devices DEVICE`"
+    hint = (
+        f"Did you mean {' or '.join(map(repr, similar))}?" if similar else suggest(name, timed, 6)
+    )
+    listing = f", or list the device's with `jetplan devices {profile.name}`"
+    return f"{problem} {hint} Give your own timing as `models: {{{name}: {{latency_ms: 6.0}}}}`" + (
+        listing if profile.name in bundled_profiles() else ""
     )
 
 
@@ -97,11 +101,10 @@ def _move_to(
 
 
 def _bundled(scenario: Scenario, device: str, key: Key) -> Profile:
-    if device not in bundled_profiles() or not load_profile(device).board.modes:
-        jetsons = [name for name in bundled_profiles() if load_profile(name).board.modes]
-        raise scenario.error(
-            key, f"timings can't be moved from {device!r}. Name one of {', '.join(jetsons)}"
-        )
+    known = fold(device) in map(fold, bundled_profiles())
+    if not (known and load_profile(device).board.modes):
+        jetsons = ", ".join(module.name for module in jetson_modules())
+        raise scenario.error(key, f"timings can't be moved from {device!r}. Name one of {jetsons}")
     return load_profile(device)
 
 

@@ -37,7 +37,7 @@ def find_model(name: str, known: Collection[str]) -> str | None:
     return next((candidate for candidate in candidates if candidate in known), None)
 
 
-def similar_models(name: str, known: Collection[str], limit: int = 5) -> list[str]:
+def similar_models(name: str, known: Collection[str], limit: int = 3) -> list[str]:
     """Return the known models most like `name`: the nearest network first, at the nearest size."""
 
     def parse(model: str) -> tuple[str, int, str]:

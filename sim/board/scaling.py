@@ -64,6 +64,6 @@ def move(model: Model, origin: PowerMode, target: PowerMode, scaling: Scaling) -
         for batch, time_ms in model.latency_ms.items()
     }
     doubt = move_doubt(origin, target, scaling)
-    note = f"scaled from {origin.sms} SMs at {origin.gpu_mhz:g} MHz"
+    note = f"rescaled for {target.sms} SMs at {target.gpu_mhz:g} MHz"
     time_scale = widen(model.time_scale, doubt, doubt, note)
     return model.model_copy(update={"latency_ms": latency_ms, "time_scale": time_scale})
