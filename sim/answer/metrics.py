@@ -11,7 +11,7 @@ from ..formats.entry import Entry
 from ..formats.frames import Frames
 from ..formats.scenario import Scenario
 from .intervals import Floats, mean_interval, percentile_interval
-from .overload import Flow, can_overload, lag_growth, shares_queue
+from .overload import Flow, can_overload, is_random, lag_growth, shares_queue
 from .records import EntryMetrics, Metrics
 
 Rows = NDArray[np.intp]
@@ -111,14 +111,13 @@ def _lag_growths(
     if not can_overload(entry):
         yield from [0.0] * entry.count
         return
-    random = entry.trace is not None or entry.arrivals == "poisson"
     indices = range(entry.count)
     for queue in [list(indices)] if shares_queue(entry) else [[index] for index in indices]:
         rate_fps = sum(rates[index] or 0 for index in queue) / entry.infer_every
         growth = lag_growth(
             flows(_pool([streams[index] for index in queue])),
             *measured_window_ms(scenario),
-            rate_fps if random else None,
+            rate_fps if is_random(entry) else None,
         )
         yield from (growth if rates[index] else 0.0 for index in queue)
 
@@ -134,7 +133,7 @@ def _measure_entry(
     for name, stream, tally, rate, growth in zip(
         entry.stream_names, streams, tallies, rates, growths, strict=True
     ):
-        served_share = 1 - tally.dropped / max(tally.arrived - tally.skipped, 1)
+        served_share = 1 - tally.dropped / max(tally.arrived, 1)
         kept_share = 1 - growth / 1000 if growth else served_share
         figures = _figures(scenario, stream, [tally], growth)
         per_stream.append(Metrics(name=name, source_fps=rate, kept_share=kept_share, **figures))

@@ -36,6 +36,11 @@ def can_overload(entry: Entry) -> bool:
     return entry.fps != "max" and entry.queue.size is None and entry.max_age_ms is None
 
 
+def is_random(entry: Entry) -> bool:
+    """Return whether the entry's arrivals can run ahead of their long-run rate for a while."""
+    return entry.trace is not None or entry.arrivals == "poisson"
+
+
 def shares_queue(entry: Entry) -> bool:
     """Return whether all of the entry's streams wait in one queue, and so lag together."""
     return entry.batching is not None and entry.muxer is None

@@ -46,6 +46,11 @@ class Metrics:
     """Where the mean latency went."""
 
     @property
+    def dropped_share(self) -> float:
+        """The share of the frames that was dropped."""
+        return self.dropped / max(self.arrived, 1)
+
+    @property
     def sustained_fps(self) -> float:
         """The long-run delivered rate, free of the luck in one run's arrivals."""
         return self.fps if self.source_fps is None else self.source_fps * self.kept_share
@@ -108,10 +113,17 @@ class Load:
     """Demand on one resource."""
 
     resource: str
-    """`gpu`, `cpu`, `interpreter lock`, `blocking loop`, `decoder` or `memory`."""
+    """`gpu`, `cpu`, `decoder`, `memory`, `interpreter lock`, `cpu thread` or `blocking loop`."""
     share: float | None
     """Of its capacity, so 1 is full. None when the profile does not give the capacity."""
     detail: str
+    share_range: Interval | None = None
+    """The lowest and highest plausible share, where the profile's figures are not measured."""
+
+    @property
+    def fits(self) -> bool:
+        """Whether the demand is within the capacity, or the capacity unknown."""
+        return self.share is None or self.share <= 1
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from ..formats.entry import Slo
+from ..formats.scenario import Scenario
 from .records import EntryMetrics, Load, Metrics, Outcome, Verdict
 
 Outlook = Literal["cautious", "nominal", "hopeful"]
@@ -17,6 +19,11 @@ LEAST_KEPT_SHARE = 0.999
 
 _SEVERITY: tuple[Outcome, ...] = ("met", "too close to call", "missed")
 _ROUNDING = 1e-9
+_MAY_NOT_FIT = Verdict(
+    "too close to call",
+    ("at the cautious end of the range, it does not fit",),
+    ("Read one worker's memory from `tegrastats`, and set `memory.process_mb`.",),
+)
 
 
 def misses(entry: EntryMetrics, slo: Slo, outlook: Outlook = "nominal") -> list[str]:
@@ -88,8 +95,16 @@ def judge(entry: EntryMetrics, slo: Slo) -> Verdict:
         f"at the cautious end of the range, {miss}" for miss in cautious
     ]
     measure = entry.range.measure if entry.range else ()
-    fallback = ("the scenario itself, on the board, with `jetplan run`",)
+    fallback = ("Measure the scenario on the board with `jetplan run`.",)
     return Verdict("too close to call", tuple(reasons), measure or fallback)
+
+
+def judge_all(scenario: Scenario, entries: Sequence[EntryMetrics]) -> tuple[EntryMetrics, ...]:
+    """Return the scenario's entries, each with its verdict if it has an `slo`."""
+    return tuple(
+        replace(metrics, verdict=judge(metrics, entry.slo)) if entry.slo else metrics
+        for entry, metrics in zip(scenario.streams, entries, strict=True)
+    )
 
 
 def overall(entries: Iterable[EntryMetrics], loads: Iterable[Load] = ()) -> Verdict | None:
@@ -98,11 +113,11 @@ def overall(entries: Iterable[EntryMetrics], loads: Iterable[Load] = ()) -> Verd
     Returns None when there is nothing to judge.
     """
     verdicts = [(entry.name, entry.verdict) for entry in entries if entry.verdict]
-    verdicts += [
-        ("memory", Verdict("missed", (f"it does not fit, {load.detail}",)))
-        for load in loads
-        if load.resource == "memory" and (load.share or 0) > 1
-    ]
+    for load in loads:
+        if load.resource == "memory" and not load.fits:
+            verdicts.append(("memory", Verdict("missed", (f"it does not fit, {load.detail}",))))
+        elif load.resource == "memory" and verdicts and (load.share_range or (0, 0))[1] > 1:
+            verdicts.append(("memory", _MAY_NOT_FIT))
     if not verdicts:
         return None
     outcome = max((verdict.outcome for _, verdict in verdicts), key=_SEVERITY.index)

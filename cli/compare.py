@@ -1,0 +1,34 @@
+"""`jetplan compare`: one scenario under each sharing mode."""
+
+import typer
+
+from ..sim.board.setup import resolve
+from ..sim.formats.load import load_scenario
+from .common import File, Json, Overrides, Seed, print_json, progress
+from .simulate import Ranges, Replications
+
+
+def compare(
+    file: File,
+    overrides: Overrides = None,
+    seed: Seed = 0,
+    replications: Replications = None,
+    ranges: Ranges = True,
+    as_json: Json = False,
+) -> None:
+    """Predict a scenario under each sharing mode. Exits 1 if every mode misses an slo."""
+    scenario = load_scenario(file, overrides or ())
+    setup = resolve(scenario.model_copy(update={"sharing": "time-slicing"}))
+
+    from ..sim.answer import simulate as answer
+    from .tables import print_comparison
+
+    with progress("Simulating") as report:
+        comparison = answer.compare(
+            setup, seed=seed, replications=replications, ranges=ranges, progress=report
+        )
+    if as_json:
+        print_json(comparison.to_dict())
+    else:
+        print_comparison(comparison)
+    raise typer.Exit(int(comparison.missed))

@@ -1,0 +1,93 @@
+"""`jetplan init`: start a scenario from a commented example."""
+
+import os
+import re
+import shlex
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..sim.board.names import find_model
+from ..sim.board.setup import resolve
+from ..sim.formats.figure import assumed
+from ..sim.formats.load import BUNDLED, load_profile, load_scenario
+from ..sim.formats.model import Model
+from ..sim.formats.profile import Profile
+from ..sim.formats.write import to_yaml, write_text
+from .common import Force, out, printable
+
+
+class Example(str, Enum):
+    """The bundled scenarios to start from."""
+
+    cameras = "cameras"
+    detect_classify = "detect-classify"
+    priority = "priority"
+    batching = "batching"
+
+
+def init(
+    file: Annotated[Path, typer.Argument(metavar="[FILE]", help="The scenario to write.")] = Path(
+        "scenario.yaml"
+    ),
+    example: Annotated[
+        Example, typer.Option(help="What to start from.", case_sensitive=False)
+    ] = Example.cameras,
+    device: Annotated[
+        str, typer.Option(help="A name from `jetplan devices`, or a profile file.")
+    ] = "orin-nx-16gb",
+    force: Force = False,
+) -> None:
+    """Write a commented scenario to edit."""
+    source = BUNDLED / f"{example.value}.yaml"
+    profile = load_profile(device)
+    own_file = Path(device).is_file()
+    keys = {
+        "device": _relative(Path(device), file) if own_file else profile.name,
+        "power_mode": profile.power_mode,
+        "clocks": profile.clocks,
+    }
+    text = source.read_text(encoding="utf-8")
+    for key, value in keys.items():
+        text = _set_key(text, key, value)
+    schema = f"# yaml-language-server: $schema={(BUNDLED / 'scenario.schema.json').as_uri()}\n"
+    write_text(file, schema + text + _placeholders(source, profile), force)
+    command = f"jetplan simulate {shlex.quote(str(file))}"
+    out.print(printable(f"Wrote {file}. Edit it, then run: {command}"), soft_wrap=True)
+
+
+def _relative(profile: Path, scenario: Path) -> str:
+    """Return the profile's path from the scenario's folder, in a form that no device name has."""
+    path = os.path.relpath(profile.resolve(), scenario.resolve().parent)
+    return path if path.endswith(".yaml") else f"./{path}"
+
+
+def _set_key(text: str, key: str, value: str | None) -> str:
+    """Change a top-level key, keeping its comment, or comment it out if there is no value."""
+
+    def line(found: re.Match[str]) -> str:
+        if value is None:
+            return f"# {key}: (this device's profile states none)"
+        setting = to_yaml({key: value, "": []}).splitlines()[0]
+        return f"{setting:<{len(found[1]) - 1}} {found[2]}"
+
+    return re.sub(rf"^({key}: [^#\n]*)(#.*)$", line, text, count=1, flags=re.MULTILINE)
+
+
+def _placeholders(example: Path, profile: Profile) -> str:
+    """Return a `models` block for the example's models that `profile` has no timing for."""
+    setup = resolve(load_scenario(example))
+    note = "a placeholder, not timed on this device"
+    missing = {
+        name: Model(
+            latency_ms=model.latency_ms, source="assumed", note=note, time_scale=assumed(1, 0.1, 10)
+        )
+        for name, model in setup.profile.models.items()
+        if find_model(name, profile.models) is None
+    }
+    if not missing:
+        return ""
+    advice = "This device has no timing for these. Replace each with your own {latency_ms: MS}."
+    return f"\n# {advice}\n{to_yaml({'models': missing})}"

@@ -1,0 +1,65 @@
+"""`jetplan simulate`: predict one scenario."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..sim.board.setup import resolve
+from ..sim.formats.load import load_scenario
+from ..sim.formats.write import check_writable
+from .common import File, Force, Json, Overrides, Seed, err, print_json, printable, progress
+
+Replications = Annotated[
+    int | None,
+    typer.Option(
+        "--replications",
+        min=1,
+        help="Independent runs to pool. By default, enough for about 30,000 frames.",
+        show_default=False,
+    ),
+]
+Ranges = Annotated[
+    bool,
+    typer.Option(
+        "--ranges/--no-ranges", help="Allow for the profile's unmeasured figures in the verdict."
+    ),
+]
+
+
+def simulate(
+    file: File,
+    overrides: Overrides = None,
+    seed: Seed = 0,
+    replications: Replications = None,
+    ranges: Ranges = True,
+    trace: Annotated[
+        Path | None,
+        typer.Option(help="Write the GPU timeline around the slowest frame, for Perfetto."),
+    ] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Predict frame rate and latency for a scenario. Exits 1 if an slo is missed."""
+    setup = resolve(load_scenario(file, overrides or ()))
+    if trace:
+        check_writable(trace, force)
+
+    from ..sim.answer import simulate as answer
+    from .tables import print_result
+
+    with progress("Simulating") as report:
+        result = answer.simulate(
+            setup, seed=seed, replications=replications, ranges=ranges, progress=report
+        )
+    if trace:
+        from ..sim.answer.trace import write_trace
+
+        from_ms, to_ms = write_trace(trace, setup, seed, force)
+        written = f"Wrote {from_ms:.0f} to {to_ms:.0f} ms to {trace}; open it at ui.perfetto.dev"
+        err.print(printable(written), soft_wrap=True)
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_result(result)
+    raise typer.Exit(int(result.missed))

@@ -1,0 +1,106 @@
+"""Notes on what a scenario expects but cannot get, and on figures that deserve less trust."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..board.notes import board_notes
+from ..board.setup import Setup
+from ..formats.entry import Entry
+from ..gpu.curve import is_extrapolated
+from ..rules.layout import layout
+from .overload import can_overload
+from .records import EntryMetrics
+from .wording import listed, span
+
+_LEAST_SAMPLES = 500  # five beyond the P99
+_WIDEST_INTERVAL = 0.3  # of the P99
+
+
+def notes(
+    setup: Setup, entries: Sequence[EntryMetrics], batch_sizes: Mapping[str, set[int]]
+) -> tuple[str, ...]:
+    """Return the answer's notes, most serious first. `batch_sizes` are those used, by model."""
+    pairs = list(zip(setup.scenario.streams, entries, strict=True))
+    return (
+        *_placeholders(setup),
+        *_priority(setup),
+        *_thread_percent(setup),
+        *_extrapolated(setup, batch_sizes),
+        *(note for pair in pairs for note in _entry_notes(*pair)),
+        *board_notes(setup),
+    )
+
+
+def _placeholders(setup: Setup) -> Iterator[str]:
+    if names := [name for name, m in setup.profile.models.items() if m.source == "assumed"]:
+        yield (
+            f"NOT MEASURED: the timing of {listed(names)} is assumed, so this answer is a guess."
+            " Time it with trtexec, and give it as `latency_ms`."
+        )
+
+
+def _priority(setup: Setup) -> Iterator[str]:
+    scenario = setup.scenario
+    used = {entry.priority for entry in scenario.streams}
+    levels = setup.profile.gpu.priority_levels
+    if len(used) == 1:
+        if used != {"normal"}:
+            yield (
+                f"Priority does nothing here: every stream is {scenario.streams[0].priority},"
+                " so none goes before another."
+            )
+        return
+    if levels == 1:
+        yield "Priority does nothing here: this device has one priority level."
+        return
+    processes = layout(scenario).processes
+    if scenario.sharing == "time-slicing" and len(processes) > 1:
+        within = any(len({p.priority for p in process.pipelines}) > 1 for process in processes)
+        yield (
+            "Priority does nothing between time-sliced processes"
+            + (", only within the one that entries share." if within else ".")
+            + " Use `sharing: mps` or `single-process`, or give the entries one `process`."
+        )
+    if len(used) > levels:
+        yield f"This device has {levels} priority levels, so high and normal are the same."
+
+
+def _thread_percent(setup: Setup) -> Iterator[str]:
+    names = [entry.name for entry in setup.scenario.streams if entry.mps_thread_percent]
+    if names and setup.scenario.sharing != "mps":
+        yield f"`mps_thread_percent` of {listed(names)} does nothing without `sharing: mps`."
+
+
+def _extrapolated(setup: Setup, batch_sizes: Mapping[str, set[int]]) -> Iterator[str]:
+    for name, sizes in batch_sizes.items():
+        model = setup.profile.models[name]
+        beyond = sorted(size for size in sizes if is_extrapolated(model, size))
+        if beyond and model.latency_ms:
+            used = f"size {beyond[0]}" if len(beyond) == 1 else f"sizes {beyond[0]} to {beyond[-1]}"
+            timed = listed([str(size) for size in sorted(model.latency_ms)])
+            yield (
+                f"Batch {used} of {name} ran on an extrapolated time: it was timed at {timed} only."
+                f" Time batch {beyond[-1]}, and add it to `latency_ms`."
+            )
+
+
+def _entry_notes(entry: Entry, metrics: EntryMetrics) -> Iterator[str]:
+    if metrics.overloaded:
+        yield (
+            f"To bound the lag of {entry.name} at the cost of dropped frames, give it"
+            " `queue: {size: 1, drop: oldest}` or `max_age_ms`."
+        )
+        return
+    if offline := [stream.name for stream in metrics.per_stream if stream.source_fps == 0]:
+        yield f"No frames come from {listed(offline)}, so no slo applies there."
+    longer = "Raise `duration_s` or --replications."
+    if metrics.p99_ms is None or metrics.p99_interval_ms is None:
+        if metrics.source_fps != 0 and not metrics.dropped:
+            yield f"No frame of {entry.name} arrived in the measured time. Raise `duration_s`."
+    elif metrics.samples < _LEAST_SAMPLES:
+        yield f"The P99 of {entry.name} rests on only {metrics.samples} samples. {longer}"
+    elif (
+        metrics.p99_interval_ms[1] - metrics.p99_interval_ms[0] > _WIDEST_INTERVAL * metrics.p99_ms
+    ):
+        cause = " Near saturation, slow frames come in long spells." if can_overload(entry) else ""
+        interval = span(metrics.p99_interval_ms)
+        yield f"The P99 of {entry.name} has not settled ({interval} ms).{cause} {longer}"

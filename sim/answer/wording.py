@@ -1,0 +1,139 @@
+"""An answer's figures and sentences as plain text, for terminals, notebooks and reports alike."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from ..formats.entry import Slo
+from .records import DeviceFigures, EntryMetrics, Interval, Verdict
+from .verdict import KEEP_UP, misses
+
+_MODEL_ERROR = 0.03  # a smaller difference in P99 names no winner
+
+
+def number(value: float | None) -> str:
+    """Return a time or a rate with about three significant digits; a dash for None."""
+    if value is None:
+        return "-"
+    decimals = 0 if value >= 999.95 or value == 0 else 1 if value >= 9.995 else 2
+    return f"{value:.{decimals if value == 0 or value >= 0.9995 else 3}f}"
+
+
+def percent(share: float | None) -> str:
+    """Return a share as a percentage, in which only nothing reads as 0%."""
+    if share is None:
+        return "-"
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return f"{share:.1%}" if 0 < share < 0.0995 or 0.99 < share < 1.01 else f"{share:.0%}"
+
+
+def span(interval: Interval | None) -> str:
+    """Return `low-high`, or `low+` where there is no upper bound."""
+    if interval is None or math.isinf(interval[0]):
+        return "-"
+    low, high = interval
+    if math.isinf(high):
+        return f"{number(low)}+"
+    return "-".join(dict.fromkeys((number(low), number(high))))
+
+
+def p99_range(entry: EntryMetrics) -> str:
+    """Return the range of the entry's P99 as text."""
+    return span(entry.range and (entry.range.p99_low_ms, entry.range.p99_high_ms))
+
+
+def target(slo: Slo | None) -> str:
+    """Return what an `slo` asks of each stream."""
+    if slo is None:
+        return "-"
+    rate = "keep up" if slo.min_fps is None else f"{slo.min_fps:g} fps"
+    return rate if slo.p99_ms is None else f"{slo.p99_ms:g} ms, {rate}"
+
+
+def board_state(device: DeviceFigures) -> str:
+    """Return the device with its power mode and clock state."""
+    mode = f"power mode {device.power_mode or 'not stated'}"
+    clocks = f"{device.clocks} clocks" if device.clocks else "clocks not stated"
+    return f"{device.name}, {mode}, {clocks}"
+
+
+def setting(device: DeviceFigures) -> str:
+    """Return the device's state and how it is shared."""
+    return f"{board_state(device)}, {device.sharing}"
+
+
+def summary_row(entry: EntryMetrics) -> dict[str, object]:
+    """Return an entry's main figures, keyed by heading."""
+    return {
+        "Entry": entry.name,
+        "Streams": entry.count,
+        "fps": entry.fps,
+        "Drops": percent(entry.dropped_share),
+        "P50 ms": entry.p50_ms,
+        "P99 ms": "overloaded" if entry.overloaded else entry.p99_ms,
+        "P99 interval": span(entry.p99_interval_ms),
+        "P99 range": p99_range(entry),
+        "Samples": entry.samples,
+        "Verdict": str(entry.verdict or "no slo"),
+    }
+
+
+def headline(entries: Sequence[EntryMetrics], verdict: Verdict | None) -> str:
+    """Return the verdict as one sentence. With no `slo`, say whether the streams keep up."""
+    behind = [
+        f"{entry.name}: {miss}"
+        for entry in entries
+        if entry.verdict is None
+        for miss in misses(entry, KEEP_UP)
+    ]
+    if verdict is None:
+        if behind:
+            return f"No slo is set, and not every stream keeps up. {'; '.join(behind)}."
+        paced = any(entry.source_fps for entry in entries)
+        return (
+            "No slo is set; every stream keeps up with its source." if paced else "No slo is set."
+        )
+    if verdict.outcome == "met":
+        return (
+            f"Every slo is met. With no slo, {'; '.join(behind)}."
+            if behind
+            else "Every slo is met."
+        )
+    return f"{verdict.outcome.capitalize()}. {'; '.join(verdict.reasons)}."
+
+
+def comparison_headline(modes: Mapping[str, tuple[Sequence[EntryMetrics], Verdict | None]]) -> str:
+    """Return the verdict under each sharing mode, then the mode that is clearly fastest, if any."""
+    outcomes: dict[str, list[str]] = {}
+    for mode, (_, verdict) in modes.items():
+        if verdict:
+            outcomes.setdefault(verdict.outcome, []).append(mode)
+    sentences = [
+        f"{outcome.capitalize()} under {listed(names)}." for outcome, names in outcomes.items()
+    ]
+    leaders = [
+        _leaders(dict(zip(modes, entries, strict=True)))
+        for entries in zip(*(entries for entries, _ in modes.values()), strict=True)
+    ]
+    best = [mode for mode in modes if all(mode in names for names in leaders)]
+    if not all(leaders):
+        sentences.append("No mode gives every entry a P99.")
+    elif len(best) == len(modes):
+        sentences.append("The modes' P99 differ by no more than the error.")
+    elif best:
+        sentences.append(f"P99 is lowest under {listed(best)}.")
+    else:
+        sentences.append("No mode has the lowest P99 for every entry.")
+    return " ".join(sentences)
+
+
+def _leaders(entries: Mapping[str, EntryMetrics]) -> list[str]:
+    """Return the modes in which an entry's P99 cannot be told from its lowest."""
+    intervals = {mode: e.p99_interval_ms for mode, e in entries.items() if e.p99_interval_ms}
+    bar_ms = min((high for _, high in intervals.values()), default=0) * (1 + _MODEL_ERROR)
+    return [mode for mode, (low, _) in intervals.items() if low <= bar_ms]
+
+
+def listed(names: Sequence[str]) -> str:
+    """Return `a, b and c`."""
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
