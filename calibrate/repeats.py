@@ -33,7 +33,7 @@ def workload_digest(run: RunFolder) -> str:
 
 
 def repeat_errors(repeats: Sequence[Sequence[EntryMetrics]]) -> Iterator[float]:
-    """Yield the P99 error made by taking one repeat as the prediction of another, entry by entry."""
+    """Yield each entry's P99 error when one repeat is taken as the prediction of another."""
     for first, second in combinations(repeats, 2):
         errors = (pair.error("p99_ms") for pair in map(Pair, first, second))
         yield from (error for error in errors if error is not None)

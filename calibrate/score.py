@@ -8,7 +8,6 @@ from ..sim.answer.metrics import measure
 from ..sim.answer.ranges import prediction_ranges
 from ..sim.answer.records import EntryMetrics
 from ..sim.board.setup import Setup
-from ..sim.formats.frames import Times
 from ..sim.formats.runs import RunFolder
 from ..sim.host.run import run as simulate_once
 
@@ -52,13 +51,6 @@ class Pair:
         return (span.p99_high_ms - span.p99_low_ms) / p99_ms if span and p99_ms else None
 
 
-def recorded_arrivals(run: RunFolder) -> dict[str, Times]:
-    """Return the arrival times of every stream that is not a closed loop."""
-    recorded = run.frames.arrivals()
-    entries = (entry for entry in run.scenario.streams if entry.fps != "max")
-    return {name: recorded[name] for entry in entries for name in entry.stream_names}
-
-
 def predict(
     run: RunFolder,
     setup: Setup,
@@ -71,7 +63,7 @@ def predict(
     `setup` is usually `resolve(run.scenario, profile)`. Closed loops make their own arrivals, and
     since they fall into rhythms they get more replications by default.
     """
-    arrivals = recorded_arrivals(run)
+    arrivals = run.frames.arrivals()
     count = replications or _replications(run)
     records = [simulate_once(setup, seed, index, arrivals).frames for index in range(count)]
     entries = measure(setup.scenario, records)
@@ -94,7 +86,7 @@ def compare_run(
 
 
 def _replications(run: RunFolder) -> int:
-    closed = any(entry.fps == "max" for entry in run.scenario.streams)
+    closed = any(entry.closed_loop for entry in run.scenario.streams)
     frames, (fewest, most) = (
         (_CLOSED_FRAMES, _CLOSED_REPLICATIONS) if closed else (_OPEN_FRAMES, _OPEN_REPLICATIONS)
     )

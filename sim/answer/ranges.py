@@ -10,9 +10,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ..board.demand import mean_of
 from ..board.setup import Setup
-from ..formats.entry import Entry
+from ..formats.entry import Entry, mean_of
 from ..formats.frames import Times
 from ..gpu.curve import latency_ms
 from .doubts import Doubt, doubts, own_error, vary
@@ -27,6 +26,7 @@ JOINT_FRAMES = 5_000
 
 _WAITING_ERROR = 0.7
 """The part of the model's own error that falls on waiting, whatever the service time."""
+_NINE_IN_TEN = 0.82  # a 90% interval, as a share of a 95% one
 _NOTABLE = 0.25  # of the widest doubt's effect
 _NEGLIGIBLE = 0.005
 _MOST_REMEDIES = 3
@@ -83,7 +83,7 @@ def prediction_ranges(
         sampling = _sampling_error(entry, nominal, arrivals is not None)
         waiting = _WAITING_ERROR * own_error(setup) * _waiting_share(setup, entry, nominal)
         p99_ms = _p99_range(nominal, own, shifts, [math.hypot(s, waiting) for s in sampling])
-        remedies = _remedies(setup, screening, index, max(sampling))
+        remedies = _remedies(setup, screening, index, sum(sampling))
         ranges.append(EntryRange(*p99_ms, *_fps_range(nominal, own), remedies))
     return ranges
 
@@ -172,9 +172,10 @@ def _sampling_error(entry: Entry, nominal: EntryMetrics, replayed: bool) -> list
     Replayed or fixed arrivals are no sample: the hardware gets the very same ones.
     """
     fixed = replayed or entry.trace or (entry.phase_ms and not entry.jitter_ms)
-    if (fixed and entry.fps != "max") or not (nominal.p99_ms and nominal.p99_interval_ms):
+    if (fixed and not entry.closed_loop) or not (nominal.p99_ms and nominal.p99_interval_ms):
         return [0.0, 0.0]
-    return [abs(math.log(end / nominal.p99_ms)) if end else 0.0 for end in nominal.p99_interval_ms]
+    ratios = (end / nominal.p99_ms or 1 for end in nominal.p99_interval_ms)
+    return [_NINE_IN_TEN * abs(math.log(ratio)) for ratio in ratios]
 
 
 def _waiting_share(setup: Setup, entry: Entry, nominal: EntryMetrics) -> float:
@@ -189,7 +190,7 @@ def _waiting_share(setup: Setup, entry: Entry, nominal: EntryMetrics) -> float:
 
 def _remedies(setup: Setup, screening: _Screening, index: int, sampling: float) -> tuple[str, ...]:
     """Return what to measure for one entry, from the doubt that widens its range most."""
-    widths = {MORE_SAMPLES: 2 * sampling}
+    widths = {MORE_SAMPLES: sampling}
     for doubt, ends in screening.items():
         harms = [0, *(shifts[index].harm for shifts in ends.values())]
         widths[remedy(setup, doubt)] = max(harms) - min(harms)

@@ -38,10 +38,11 @@ class Usage:
 def usage_of(setup: Setup) -> Usage:
     """Return how the scenario's streams are laid out on the device."""
     scenario = setup.scenario
-    lanes = layout(scenario).lanes
+    pipelines = layout(scenario).pipelines
+    lanes = sum(engine.workers for pipeline in pipelines for engine in pipeline.engines)
     limited = (scenario.gpu.sm_limit or setup.profile.sms) < setup.profile.sms
     capped = scenario.sharing == "mps" and any(e.mps_thread_percent for e in scenario.streams)
-    return Usage(setup, len(lanes), len({lane.process for lane in lanes}), limited or capped)
+    return Usage(setup, lanes, len({pipeline.process for pipeline in pipelines}), limited or capped)
 
 
 def matters(path: Path, usage: Usage) -> bool:

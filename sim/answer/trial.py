@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..board.demand import mean_of
 from ..board.setup import Setup
-from ..formats.entry import Entry
+from ..formats.entry import Entry, mean_of
 from ..formats.frames import Frames, Times
-from ..formats.runs import read_trace
+from ..formats.scenario import Scenario
 from ..host.run import run
+from ..rules.arrivals import schedule
 from .metrics import measure, measured_window_ms
 from .overload import can_overload, is_random
 from .records import EntryMetrics
@@ -49,7 +49,7 @@ class Trial:
         rate = sum((m.source_fps or m.fps) * _work(entry) for entry, m in pairs)
         full_s = scenario.warmup_s + scenario.duration_s
         length_s = frames / rate if rate else full_s
-        recorded = dict(arrivals or _traces(scenario.streams))
+        recorded = dict(arrivals or _traces(scenario))
         if recorded or any(entry.phase_ms for entry in scenario.streams):
             length_s = min(length_s, full_s)
         warmup_s = min(scenario.warmup_s, _WARMUP_SHARE * length_s)
@@ -91,13 +91,13 @@ def _work(entry: Entry) -> float:
     return 1 + crops / entry.infer_every
 
 
-def _traces(entries: Sequence[Entry]) -> dict[str, Times]:
-    traces = {path: read_trace(path) for path in {entry.trace for entry in entries} if path}
+def _traces(scenario: Scenario) -> dict[str, Times]:
     return {
-        name: traces[entry.trace].get(name, np.empty(0))
-        for entry in entries
+        name: times
+        for entry in scenario.streams
         if entry.trace
-        for name in entry.stream_names
+        for index, name in enumerate(entry.stream_names)
+        if (times := schedule(scenario, entry, index)) is not None
     }
 
 
