@@ -1,0 +1,211 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from jetplan.sim.answer import ranges, trial
+from jetplan.sim.answer.doubts import MODEL_ERROR, doubts, vary
+from jetplan.sim.answer.metrics import measure
+from jetplan.sim.answer.ranges import extremes, prediction_ranges
+from jetplan.sim.formats.load import load_profile
+from jetplan.sim.host.run import run
+
+NO_ERROR = dict.fromkeys(("time-slicing", "mps", "single-process"), 0)
+
+
+@pytest.fixture(autouse=True)
+def small_budget(monkeypatch):
+    monkeypatch.setattr(ranges, "SCREENING_FRAMES", 3000)
+    monkeypatch.setattr(ranges, "JOINT_FRAMES", 1200)
+
+
+def answer(setup, seed=0):
+    metrics = measure(setup.scenario, [run(setup, seed).frames])
+    return metrics[0], prediction_ranges(setup, metrics, seed)[0]
+
+
+def doubtful(low, high, note=None, latency_ms=5):
+    scale = {"value": 1, "source": "published", "range": [low, high], "note": note}
+    return {"latency_ms": latency_ms, "time_scale": scale}
+
+
+def names(setup):
+    return {doubt.name for doubt in doubts(setup)}
+
+
+def test_a_lone_stream_of_a_given_latency_has_no_doubt(setup_of):
+    own = {"mine": {"latency_ms": 6}}
+    setup = setup_of(
+        {"model": "mine", "fps": 160}, models=own, profile=load_profile("orin-nx-16gb")
+    )
+    metrics, span = answer(setup)
+    assert (span.p99_low_ms, span.p99_high_ms) == pytest.approx((6, 6))
+    assert span.fps_low == span.fps_high == metrics.fps
+    assert span.measure == ()
+
+
+def test_a_lone_stream_spans_exactly_its_timing_range(setup_of, device):
+    profile = device({"net": doubtful(0.8, 1.5, "from a blog")})
+    _, span = answer(setup_of({"fps": 30}, profile=profile))
+    assert (span.p99_low_ms, span.p99_high_ms) == pytest.approx((4, 7.5))
+    assert "Time net" in span.measure[0]
+    assert "4 to 7.5 ms (from a blog)" in span.measure[0]
+
+
+def test_a_closed_loop_spans_the_inverse_in_fps(setup_of, device):
+    _, span = answer(setup_of({"fps": "max"}, profile=device({"net": doubtful(0.8, 1.25)})))
+    assert (span.fps_low, span.fps_high) == pytest.approx((160, 250), rel=0.005)
+
+
+def test_dropped_frames_widen_the_fps_range_up_to_the_source_rate(setup_of, device):
+    entry = {"fps": 220, "queue": {"size": 1}}
+    metrics, span = answer(setup_of(entry, profile=device({"net": doubtful(0.5, 1.25)})))
+    assert metrics.fps == pytest.approx(200, rel=0.005)
+    assert (span.fps_low, span.fps_high) == pytest.approx((160, 220), rel=0.01)
+    assert math.isfinite(span.p99_high_ms)
+
+
+@pytest.mark.parametrize("arrivals", ["periodic", "poisson"])
+def test_a_plausible_device_may_be_overloaded_when_the_nominal_is_not(setup_of, device, arrivals):
+    profile = device({"net": doubtful(1, 1.3)})
+    metrics, span = answer(setup_of({"fps": 160, "arrivals": arrivals}, profile=profile))
+    assert not metrics.overloaded
+    assert span.p99_high_ms == math.inf
+    assert span.fps_low == pytest.approx(metrics.fps / 1.04, rel=0.01)
+
+
+@pytest.mark.parametrize(("low", "expected_ms"), [(0.5, 2.5), (0.95, math.inf)])
+def test_an_overloaded_stream_recovers_only_if_a_plausible_device_keeps_up(
+    setup_of, device, low, expected_ms
+):
+    metrics, span = answer(setup_of({"fps": 250}, profile=device({"net": doubtful(low, 1)})))
+    assert metrics.overloaded
+    assert (span.p99_low_ms, span.p99_high_ms) == pytest.approx((expected_ms, math.inf))
+
+
+def test_doubts_that_are_harmless_alone_can_overload_together(setup_of, device):
+    # Two 5 ms frames every 11.9 ms. Either doubt adds 1.7 ms, and together they add 2.4 ms.
+    switch = {"context_switch_us": {"value": 0, "range": [0, 1700]}, "idle_switch_us": None}
+    gpu = switch | {"timeslice_ms": 50}
+    cameras = {"fps": 84, "count": 2, "phase_ms": [0, 0]}
+
+    def high_ms(model, gpu):
+        profile = device({"net": model}, gpu, p99_error=NO_ERROR)
+        return answer(setup_of(cameras, profile=profile))[1].p99_high_ms
+
+    assert math.isfinite(high_ms(doubtful(1, 1.17), {"timeslice_ms": 50}))
+    assert math.isfinite(high_ms({"latency_ms": 5}, gpu))
+    assert high_ms(doubtful(1, 1.17), gpu) == math.inf
+
+
+def test_the_models_own_error_grows_towards_saturation(setup_of, tmp_path):
+    def width(load):
+        rng = np.random.default_rng(1)
+        rows = [
+            f"cam0/{index},{time_ms}"
+            for index in range(2)
+            for time_ms in rng.exponential(10 / load, 2000).cumsum()
+        ]
+        (path := tmp_path / f"{load}.csv").write_text("\n".join(["stream,arrival_ms", *rows]))
+        metrics, span = answer(setup_of({"trace": str(path), "count": 2}, sharing="mps"))
+        return (span.p99_high_ms - span.p99_low_ms) / metrics.p99_ms
+
+    assert 0 < 1.5 * width(0.1) < width(0.85)
+
+
+def test_the_profiles_own_error_replaces_the_default(setup_of, device):
+    def width(error):
+        profile = device(p99_error={"time-slicing": error})
+        _, span = answer(setup_of({"fps": 30, "count": 2, "phase_ms": [0, 0]}, profile=profile))
+        return span.p99_high_ms - span.p99_low_ms
+
+    assert width(0) == pytest.approx(0, abs=1e-9)
+    assert width(0.04) == pytest.approx(2 * width(0.02), rel=0.1)
+
+
+def test_the_widest_doubt_is_named_first(setup_of, device):
+    def first(switch_us, scale):
+        gpu = {"context_switch_us": {"value": 10, "range": [10, switch_us]}}
+        profile = device({"net": doubtful(1, scale)}, gpu, p99_error=NO_ERROR)
+        cameras = {"fps": 20, "count": 2, "phase_ms": [0, 0]}
+        return answer(setup_of(cameras, profile=profile))[1].measure[0]
+
+    assert "context switch" in first(500, 1.01)
+    assert "Time net" in first(20, 1.15)
+
+
+def test_only_figures_that_can_matter_are_tried(setup_of):
+    def tried(entry=None, **keys):
+        entry = {"model": "yolov8n", "fps": 30, "count": 2} | (entry or {})
+        return names(setup_of(entry, profile=load_profile("orin-nx-16gb"), **keys))
+
+    assert {"timeslice_ms", "context_switch_us", "time_scale", MODEL_ERROR} <= tried()
+    assert not {"overlap", "mps_kernel_us", "memory_mb", "decoder_mpixels_per_s"} & tried()
+    assert {"overlap", "kernel_count", "mps_kernel_us"} <= tried(sharing="mps")
+    assert not {"timeslice_ms", "mps_kernel_us"} & tried(sharing="single-process")
+    assert "timeslice_ms" not in tried(gpu={"timeslice_ms": 2})
+    assert "decoder_mpixels_per_s" in tried({"decode": {"codec": "h265"}})
+    assert tried({"count": 1}) == {"time_scale"}
+
+
+def test_the_models_own_error_multiplies_a_doubtful_timing(setup_of, device):
+    profile = device({"net": doubtful(0.5, 2)}, p99_error={"time-slicing": 0.1})
+    setup = setup_of({"fps": 1, "count": 2}, profile=profile)
+    timing, own = doubts(setup)
+
+    def scale(positions):
+        return vary(setup, positions).profile.models["net"].time_scale.value
+
+    assert scale({timing: -0.5}) == pytest.approx(0.5**0.5)
+    assert scale({own: 1, timing: 1}) == pytest.approx(2 * scale({own: 1}))
+    assert scale({}) == 1 < scale({own: 1})
+
+
+def test_extremes_are_the_hopeful_and_the_cautious_device(setup_of, device):
+    setup = setup_of({"fps": 30}, profile=device({"net": doubtful(0.8, 1.5)}))
+    devices = extremes(setup, measure(setup.scenario, [run(setup).frames]))
+    assert [d.profile.models["net"].time_scale.value for d in devices] == pytest.approx([0.8, 1.5])
+
+
+def test_the_cost_does_not_follow_the_scenarios_length(setup_of, device, monkeypatch):
+    simulated = []
+
+    def counting(*arguments, **keys):
+        result = run(*arguments, **keys)
+        simulated.append(len(result.frames))
+        return result
+
+    monkeypatch.setattr(trial, "run", counting)
+    profile = device({"net": doubtful(0.9, 1.1)})
+    setup = setup_of({"fps": 30, "count": 3}, profile=profile)
+    metrics = measure(setup.scenario, [run(setup).frames])
+    prediction_ranges(setup_of({"fps": 30, "count": 3}, profile=profile, duration_s=9000), metrics)
+    assert sum(simulated) == pytest.approx(3000 + 3 * 1200, rel=0.02)
+
+
+def test_a_late_burst_in_a_long_trace_is_tried_and_is_no_overload(setup_of, device, tmp_path):
+    times_ms = np.concatenate([np.arange(0, 50_000, 20), np.arange(50_000, 52_000, 4)])
+    rows = (f"cam0/0,{time_ms}" for time_ms in times_ms)
+    (path := tmp_path / "burst.csv").write_text("\n".join(["stream,arrival_ms", *rows]))
+    profile = device({"net": doubtful(1, 1.2)})
+    metrics, span = answer(setup_of({"trace": str(path)}, profile=profile, duration_s=70))
+    # The burst's backlog grows by 1 ms a frame, and by 2 ms on the slower device.
+    assert span.p99_high_ms == pytest.approx(2 * metrics.p99_ms, rel=0.05)
+
+
+@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    count=st.integers(1, 4),
+    fps=st.sampled_from([0.2, 15, 60, "max"]),
+    sharing=st.sampled_from(list(NO_ERROR)),
+    queue=st.sampled_from([{}, {"size": 1}]),
+)
+def test_a_range_holds_its_own_prediction_and_repeats(setup_of, device, count, fps, sharing, queue):
+    entry = {"fps": fps, "count": count, "queue": queue}
+    profile = device({"net": doubtful(0.9, 1.2)})
+    setup = setup_of(entry, {"fps": 30}, sharing=sharing, profile=profile)
+    metrics, span = answer(setup)
+    assert span.p99_low_ms <= (metrics.p99_ms or math.inf) <= span.p99_high_ms
+    assert 0 <= span.fps_low <= metrics.fps <= span.fps_high
+    assert answer(setup)[1] == span
