@@ -32,7 +32,7 @@ types: $(TOOLS)
 	MYPYPATH=.mypy_cache/src:benchmarks:validation:validation/jetson \
 		$(BIN)/mypy --explicit-package-bases $(SCRIPTS)
 
-validate: $(PRODUCT)  ## Rewrite the accuracy figures in docs/ from the runs in validation/
+validate: $(TOOLS)  ## Rewrite the accuracy figures in docs/ from the runs in validation/
 	$(BIN)/python validation/accuracy.py
 	$(BIN)/python validation/jetson/regenerate.py --report
 

@@ -25,3 +25,8 @@ DURATION_S = 7 * 24 * 3600
 FRAMES = 20_000_000
 """Frames in one run."""
 SWEEP_POINTS = 1_000_000
+BATCH = 4096
+INSTANCES = 64
+"""Copies of one engine."""
+CROPS = 10_000
+"""Crops from one frame for one stage."""
