@@ -6,6 +6,8 @@ from .engine import EngineKeys
 from .fields import Clocks, Count, Name, NonNegative, Positive, Section, Source
 from .figure import Figure, assumed
 
+SELF_CONTENTION = "run 2 and 4 looping copies of the model in one process"
+
 
 class MeasuredOn(Section):
     """Where a timing was taken. It is rescaled when the scenario's board differs."""
@@ -25,6 +27,8 @@ class Model(EngineKeys):
     measured_on: MeasuredOn | None = None
     time_scale: Figure = Figure(value=1)
     """Multiplies `latency_ms`. Its range is the doubt about a published or rescaled timing."""
+    batch_cost: Figure = assumed(1, 0.5, 1.1, "time the model at larger batch sizes")
+    """Multiplies what each further frame costs, past the largest measured batch."""
     launch_ms: NonNegative | None = None
     """Host time before the GPU sees the first kernel, a part of `latency_ms`."""
     enqueue_ms: NonNegative | None = None
@@ -37,10 +41,16 @@ class Model(EngineKeys):
     """For each batch size, one line a kernel: gap in µs, duration in µs, blocks, blocks an SM."""
     layers_ms: tuple[NonNegative, ...] | None = None
     """Each layer's time, in order, for a model with no kernel list."""
-    kernel_count: Figure = assumed(120, 40, 400)
+    kernel_count: Figure = assumed(120, 40, 400, "record the model's kernels or layer times")
     """Kernels in one inference, for a model with neither a kernel list nor layer times."""
-    overlap: Figure = assumed(0, 0, 0.3)
-    """The share of the GPU that one inference leaves for other streams to use."""
+    overlap: Figure = assumed(0, 0, 0.3, SELF_CONTENTION)
+    """The share of the GPU that one inference leaves to others, with no kernel list."""
+    kernel_start_us: Figure | None = None
+    """Replaces the device's figure, for this model's listed kernels."""
+    last_wave: Figure = Figure(value=1, source="assumed")
+    """How long the last wave of a listed kernel runs, against its full waves."""
+    crowding: Figure = Figure(value=0, source="assumed")
+    """How much slower kernels run for each doubling of the busy streams, as caches overflow."""
     noise: Figure = Figure(value=0)
     """Standard deviation of the time alone, as a share of it."""
 

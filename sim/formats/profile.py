@@ -5,7 +5,7 @@ from typing import Literal
 from .board import Board
 from .fields import Clocks, Count, Name, Section, Sharing
 from .figure import Figure, assumed
-from .model import Model
+from .model import SELF_CONTENTION, Model
 
 
 class GpuFigures(Section):
@@ -17,11 +17,35 @@ class GpuFigures(Section):
     """Lost when a slice expires."""
     idle_switch_us: Figure | None = None
     """Lost switching away from a context that ran out of work. Default: `context_switch_us`."""
+    wake_factor: Figure = Figure(value=1, source="assumed")
+    """Multiplies `idle_switch_us` when the GPU has been resting."""
     launch_us: Figure = assumed(15, 5, 60)
     """Host time before the first kernel, for a model with no `launch_ms`."""
     mps_kernel_us: Figure = assumed(0.8, 0, 2)
     """What MPS adds to every kernel."""
+    sliced_saving_us: Figure = Figure(value=0, source="assumed")
+    """What every kernel saves in a time-sliced process, against the runs that timed it alone."""
     priority_levels: Count = 6
+    block_wait: Figure = assumed(0.75, 0.5, 1, "run an urgent stream beside a background one")
+    """How much of a running wave of blocks an urgent kernel waits for."""
+    block_us: Figure = assumed(20, 4, 80, "run an urgent stream beside a background one")
+    """How long a block runs, in a model with no kernel list."""
+    kernel_start_us: Figure = assumed(1, 0.5, 2, SELF_CONTENTION)
+    """The part of a listed kernel's duration that holds no SMs."""
+    sharing_slowdown: Figure = assumed(0.9, 0.5, 1.4, SELF_CONTENTION)
+    """How much longer a last wave runs, for each share of the GPU that others hold."""
+    start_stall_us: Figure = assumed(2, 0, 6, "run two unlike models side by side")
+    """How much later a kernel is ready beside one that loads memory fully."""
+    block_stall_us: Figure = assumed(2, 0.5, 4, "run two unlike models side by side")
+    """How much longer its last wave runs there."""
+
+
+class SmLimits(Section):
+    """What one SM holds, which sets how many of a kernel's blocks fit. The default is an Orin's."""
+
+    threads: Count = 1536
+    blocks: Count = 16
+    shared_bytes: Count = 167_936
 
 
 class Profile(Section):
@@ -36,10 +60,13 @@ class Profile(Section):
     clocks: Clocks | None = None
     jetpack: str | None = None
     sms: Count
+    sm: SmLimits = SmLimits()
     gpu: GpuFigures = GpuFigures()
     board: Board = Board()
     models: dict[Name, Model] = {}
     fitted_runs: dict[str, str] = {}
     """Digest and name of each run that the profile was fitted to."""
+    fitted_workloads: tuple[str, ...] = ()
+    """Digests of those runs' workloads, by which their repeats are known."""
     p99_error: dict[Sharing, Figure] = {}
     """The model's own relative P99 error on this device, at the 90th percentile."""

@@ -1,6 +1,9 @@
-"""Turns what is known about a model into a chain of kernels."""
+"""Turns what is known about a model into a chain of kernels.
 
-import os
+`docs/gpu-model.md` gives the reasons for the constants, which are the same for every network.
+"""
+
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -11,39 +14,101 @@ from ..formats.model import Model
 from ..formats.profile import Profile
 from .state import KERNEL
 
+Column = NDArray[np.float64]
+
+SPREAD = 0.7
+"""A part wave's width lies between the resources it takes (0) and the SMs it touches (1)."""
+PART_WAVE = 0.5
+"""Blocks on a part-filled SM run faster: their time goes as its fill to this power."""
+HALF_PRESSURE_MS = 0.012
+"""A kernel this long loads memory half as hard as an endless one."""
+LEAST_GAP_MS = 1e-6
+"""Even a chain that leaves nothing to others lets their blocks in between its kernels."""
+GOLDEN_RATIO = 0.6180339887498949
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A chain's kernels on a whole device, alone, as columns."""
+
+    gap_ms: Column
+    run_ms: Column
+    blocks_per_sm: Column
+    """Blocks to run, over the device's SMs."""
+    room_per_sm: Column
+    """Blocks that fit on one SM at once."""
+
+
+def build_chain(
+    model: Model, batch: int, gpu_ms: float, profile: Profile, share: float, extra_ms: float
+) -> NDArray[Any]:
+    """Return KERNEL records for one batch that takes `gpu_ms` alone on the whole device.
+
+    The chain is confined to `share` of the SMs, and widths are fractions of those. `extra_ms` is
+    added to each kernel's gap.
+    """
+    if model.kernels:
+        shape = _listed(model, batch, gpu_ms, profile)
+    else:
+        shape = _guessed(model, gpu_ms, profile)
+    full, part, _ = _waves(shape, 1, model)
+    wave_ms = shape.run_ms / (full + part)
+    full, part, last_width = _waves(shape, share, model)
+    chain = np.zeros(len(wave_ms) + 1, KERNEL)
+    kernels = chain[:-1]
+    kernels["gap_ms"] = np.maximum(shape.gap_ms + extra_ms, shape.gap_ms / 10)
+    kernels["wave_ms"], kernels["last_ms"] = wave_ms, wave_ms * part
+    kernels["last_width"] = last_width
+    kernels["work_ms"] = wave_ms * (full + part * last_width)
+    width = np.minimum(shape.blocks_per_sm / shape.room_per_sm, share)
+    kernels["pressure"] = width * shape.run_ms / (shape.run_ms + HALF_PRESSURE_MS)
+    chain["start_ms"][1:] = np.cumsum(kernels["gap_ms"] + wave_ms * (full + part))
+    return chain
+
+
+def _waves(shape: Shape, share: float, model: Model) -> tuple[Column, Column, Column]:
+    """Return each kernel's full waves, and its last wave's relative length and width."""
+    room = shape.room_per_sm
+    waves = shape.blocks_per_sm / share / room
+    full = np.ceil(waves * (1 - 1e-9)) - 1
+    fill = np.minimum(waves - full, 1)
+    width = fill ** (1 - SPREAD) * np.minimum(fill * room, 1) ** SPREAD
+    part = (np.ceil(fill * room * (1 - 1e-9)) / room) ** PART_WAVE
+    if not model.kernels:  # the waves are a guess, so time goes with the work and not in steps
+        return full, fill, np.ones_like(fill)
+    return full, np.where(full > 0, part * model.last_wave.value, part), width
+
 
 @lru_cache(maxsize=256)
-def _parse(listing: str) -> NDArray[np.float64]:
+def _columns(listing: str) -> Column:
     return np.array(listing.split(), dtype=float).reshape(-1, 4).T
 
 
-def build(
-    model: Model,
-    batch: int,
-    gpu_ms: float,
-    profile: Profile,
-    sms: float,
-    whole_sms: int,
-    extra_ms: float,
-) -> NDArray[Any]:
-    if model.kernels:
-        gap, duration, blocks, per_sm = _parse(
-            model.kernels[min(model.kernels, key=lambda size: abs(size - batch))]
-        )
-        waves = blocks / per_sm / profile.sms
-    else:
-        count = round(model.kernel_count.value)
-        gap, duration = np.zeros(count), np.ones(count)
-        waves = np.full(count, max(1 - model.overlap.value, 0.01))
-    unit = gpu_ms / (gap.sum() + duration.sum())
-    block = duration * unit / np.ceil(waves)
-    waves = waves * profile.sms / sms
-    ceiling = sms / whole_sms
-    chain = np.zeros(len(gap) + 1, KERNEL)
-    body = chain[:-1]
-    body["gap_ms"] = np.maximum(gap * unit + extra_ms, 0)
-    body["block_ms"] = block
-    body["work_ms"] = waves * block * ceiling
-    body["last_width"] = (waves - np.ceil(waves) + 1) * ceiling
-    chain["ready_ms"] = np.cumsum(chain["gap_ms"] + np.r_[0, np.ceil(waves) * block])
-    return chain
+def _listed(model: Model, batch: int, gpu_ms: float, profile: Profile) -> Shape:
+    """Stretch the kernel list of the nearest batch size to `gpu_ms`."""
+    listed = min(model.kernels, key=lambda size: abs(size - batch))
+    gap_us, duration_us, blocks, room = _columns(model.kernels[listed])
+    ms_per_us = gpu_ms / (gap_us.sum() + duration_us.sum())
+    duration_ms = duration_us * ms_per_us
+    start_up_us = model.kernel_start_us or profile.gpu.kernel_start_us
+    start_up_ms = np.minimum(start_up_us.value / 1e3, 0.9 * duration_ms)
+    blocks_per_sm = np.ceil(blocks * batch / listed) / profile.sms
+    return Shape(gap_us * ms_per_us + start_up_ms, duration_ms - start_up_ms, blocks_per_sm, room)
+
+
+def _guessed(model: Model, gpu_ms: float, profile: Profile) -> Shape:
+    """Make full-width kernels from layer times, or from a count. Gaps hold all the overlap."""
+    if model.layers_ms and any(model.layers_ms):
+        weights = np.array([layer_ms for layer_ms in model.layers_ms if layer_ms > 0])
+    else:  # evenly drawn from an exponential distribution, with long and short ones mixed
+        count = max(round(model.kernel_count.value), 1)
+        weights = -np.log((np.arange(1, count + 1) * GOLDEN_RATIO) % 1)
+    # A larger batch fills the GPU better: it leaves others no more time than the smallest does.
+    assert model.latency_ms
+    smallest_ms = min(model.latency_ms.values()) * model.time_scale.value
+    spare_ms = max(model.overlap.value * min(gpu_ms, smallest_ms), LEAST_GAP_MS * len(weights))
+    spare_ms = min(spare_ms, 0.99 * gpu_ms)
+    run_ms = weights / weights.sum() * (gpu_ms - spare_ms)
+    waves = np.ceil(run_ms / (max(profile.gpu.block_us.value, 0.1) / 1e3))
+    gap_ms = np.full(len(weights), spare_ms / len(weights))
+    return Shape(gap_ms, run_ms, waves, np.ones(len(weights)))

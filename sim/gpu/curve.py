@@ -15,17 +15,12 @@ def latency_ms(model: Model, batch: int) -> float:
     assert model.latency_ms
     curve = model.latency_ms
     sizes = sorted(curve)
-    if batch <= sizes[0]:
-        alone_ms = curve[sizes[0]]
-    elif len(sizes) == 1:
-        alone_ms = curve[sizes[0]] * batch / sizes[0]
-    else:
-        upper = min(bisect_left(sizes, batch), len(sizes) - 1)
-        small, large = sizes[upper - 1], sizes[upper]
-        slope_ms = (curve[large] - curve[small]) / (large - small)
-        if batch > large:
-            slope_ms = max(slope_ms, 0)
-        alone_ms = curve[large] + slope_ms * (batch - large)
+    upper = min(bisect_left(sizes, batch), len(sizes) - 1)
+    small, large = sizes[upper - 1] if upper else 0, sizes[upper]
+    slope_ms = (curve[large] - curve.get(small, 0)) / (large - small)
+    if batch > large:
+        slope_ms = max(slope_ms, 0) * model.batch_cost.value
+    alone_ms = curve[large] + slope_ms * (max(batch, sizes[0]) - large)
     return alone_ms * model.time_scale.value
 
 

@@ -1,21 +1,35 @@
 """The GPU as the host sees it: submit an inference, and advance to the next result."""
 
-import zlib
-from collections.abc import Sequence
+import hashlib
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from math import inf
+from typing import Any
 
+import numba
 import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
 
 from ..board.setup import Setup
+from ..formats.model import Model
+from ..formats.profile import GpuFigures
 from . import core, state
-from .chain import build
+from .chain import build_chain
 from .curve import latency_ms
 from .lane import GpuUsage, Lane, Span
+from .timeline import to_spans
+
+MOST_SPANS = 4_000_000
+MOST_LAUNCH = 0.9
+"""The largest part of a model's latency that is taken to be launch time."""
 
 
 @dataclass(frozen=True, slots=True)
 class Chain:
-    """One model at one batch size, ready to submit."""
+    """One model at one batch size, ready to submit. Times are for running alone."""
 
     id: int
     launch_ms: float
@@ -24,113 +38,52 @@ class Chain:
 
 
 class Gpu:
-    """One simulated GPU."""
+    """One simulated GPU. With `trace`, a window in ms, it keeps its timeline there."""
 
-    def __init__(self, setup: Setup, lanes: Sequence[Lane], seed: int, trace: bool = False) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        lanes: Sequence[Lane],
+        seed: int,
+        trace: tuple[float, float] | bool | None = None,
+    ) -> None:
         self.now_ms = 0.0
-        self._profile = setup.profile
-        figures = setup.profile.gpu
-        processes = sorted({lane.process for lane in lanes})
-        self._mps = setup.scenario.sharing == "mps"
-        self._sms = min(setup.scenario.gpu.sm_limit or setup.profile.sms, setup.profile.sms)
-        self._extra_ms = (
-            figures.mps_kernel_us.value / 1e3 if self._mps and len(processes) > 1 else 0.0
-        )
-        self._device = np.zeros(1, state.DEVICE)
-        self._device["slice_ms"] = figures.timeslice_ms.value
-        self._device["expiry_switch_ms"] = figures.context_switch_us.value / 1e3
-        self._device["idle_switch_ms"] = self._device["wake_switch_ms"] = (
-            figures.idle_switch_us or figures.context_switch_us
-        ).value / 1e3
-        self._device["context"] = -1
-        self._lanes = np.zeros(len(lanes), state.LANE)
-        self._lanes["context"] = [
-            0 if self._mps else processes.index(lane.process) for lane in lanes
-        ]
-        self._lanes["priority"] = [
-            min(lane.priority, figures.priority_levels - 1) for lane in lanes
-        ]
-        self._lane_sms = [
-            max(1, int(self._sms * lane.thread_percent / 100)) if self._mps else self._sms
-            for lane in lanes
-        ]
-        self._lanes["ceiling"] = np.array(self._lane_sms) / self._sms
-        self._lanes["random"] = [
-            (zlib.crc32(f"{seed}/{lane.name}".encode()) * 0x9E3779B97F4A7C15) % 2**64
-            for lane in lanes
-        ]
-        sizes = np.bincount(self._lanes["context"])
-        self._contexts = np.zeros(len(sizes), state.CONTEXT)
-        self._contexts["first_slot"] = np.cumsum(sizes) - sizes
+        self._profile = profile = setup.profile
+        self._sharing = setup.scenario.sharing
+        self._processes = sorted({lane.process for lane in lanes})
+        self._sms = min(setup.scenario.gpu.sm_limit or profile.sms, profile.sms)
+        self._known: dict[tuple[str, int, float], Chain] = {}
+        self._device = _device_record(profile.gpu, (0, inf) if trace is True else trace or None)
+        self._lanes = self._lane_records(lanes, seed)
+        self._contexts = _context_records(self._lanes)
         self._slots = np.zeros(2 * len(lanes), np.int64)
-        self._kernels = np.zeros(0, state.KERNEL)
         self._chains = np.zeros(0, state.CHAIN)
-        self._spans = np.zeros(0, state.SPAN)
-        self._known: dict[tuple[str, int, int], Chain] = {}
-        self._submit = core.submit.compile(
-            tuple(
-                map(
-                    core.submit.typeof_pyval,
-                    (self._device, self._lanes, self._slots, self._chains, 0, 0, 0.0, 0.0),
-                )
-            )
-        )
-        self._advance = core.advance.compile(
-            tuple(
-                map(
-                    core.advance.typeof_pyval,
-                    (
-                        self._device,
-                        self._lanes,
-                        self._slots,
-                        self._contexts,
-                        self._kernels,
-                        self._spans,
-                        0.0,
-                    ),
-                )
-            )
-        )
+        self._kernels = np.zeros(0, state.KERNEL)
+        self._spans = np.zeros(MOST_SPANS if trace else 1, state.SPAN)
+        self._submit, self._advance = _compiled()
 
     def chain(self, lane: int, model_name: str, batch: int) -> Chain:
-        key = (model_name, batch, self._lane_sms[lane])
+        """Return the chain that runs one batch of a model on `lane`."""
+        key = (model_name, batch, float(self._lanes["ceiling"][lane]))
         if key not in self._known:
-            model = self._profile.models[model_name]
-            alone_ms = latency_ms(model, batch)
-            launch_ms = min(
-                self._profile.gpu.launch_us.value / 1e3
-                if model.launch_ms is None
-                else model.launch_ms,
-                0.9 * alone_ms,
-            )
-            kernels = build(
-                model, batch, alone_ms - launch_ms, self._profile, key[2], self._sms, self._extra_ms
-            )
-            first = len(self._kernels)
-            self._kernels = np.concatenate([self._kernels, kernels], dtype=state.KERNEL)
-            self._chains = np.concatenate(
-                [
-                    self._chains,
-                    np.array([(first, len(self._kernels) - 1, model.noise.value, 0)], state.CHAIN),
-                ],
-                dtype=state.CHAIN,
-            )
-            gpu_ms = float(kernels["ready_ms"][-1])
-            self._known[key] = Chain(len(self._chains) - 1, launch_ms, gpu_ms, launch_ms + gpu_ms)
+            self._known[key] = self._add_chain(self._profile.models[model_name], *key[1:])
         return self._known[key]
 
     def submit(self, lane: int, chain: int, ready_ms: float, scale: float = 1.0) -> None:
+        """Give an idle lane a chain, which the GPU sees at `ready_ms`. `scale` stretches it."""
         self._submit(
             self._device, self._lanes, self._slots, self._chains, lane, chain, ready_ms, scale
         )
 
     def advance(self, until_ms: float) -> int:
+        """Run to the first result by `until_ms` and return its lane, or -1. Sets `now_ms`."""
         lane: int
         lane, self.now_ms = self._advance(
             self._device,
             self._lanes,
             self._slots,
             self._contexts,
+            self._chains,
             self._kernels,
             self._spans,
             until_ms,
@@ -138,10 +91,125 @@ class Gpu:
         return lane
 
     def usage(self) -> GpuUsage:
-        device = self._device[0]
-        return GpuUsage(
-            float(device["busy_ms"]), float(device["switch_ms"]), int(device["switches"])
-        )
+        """Return the totals up to `now_ms`."""
+        return GpuUsage(*self._device[["busy_ms", "switch_ms", "switches"]].item())
 
     def spans(self) -> list[Span]:
-        return []
+        """Return the traced timeline, which may reach a little outside its window."""
+        log = self._spans[: self._device["spans"][0]]
+        return to_spans(log, self._lanes["context"].tolist(), self._processes)
+
+    def _lane_records(self, lanes: Sequence[Lane], seed: int) -> NDArray[Any]:
+        records = np.zeros(len(lanes), state.LANE)
+        priorities = [lane.priority for lane in lanes]
+        records["priority"] = np.minimum(priorities, self._profile.gpu.priority_levels - 1)
+        digests = (hashlib.sha256(f"{seed}/{lane.name}".encode()).digest() for lane in lanes)
+        records["random"] = [int.from_bytes(digest[:8], "little") for digest in digests]
+        if self._sharing == "mps":
+            sms = [max(int(self._sms * lane.thread_percent / 100 + 1e-9), 1) for lane in lanes]
+            records["ceiling"] = np.divide(sms, self._sms)
+        else:
+            records["ceiling"] = 1
+            records["context"] = np.searchsorted(self._processes, [lane.process for lane in lanes])
+        return records
+
+    def _add_chain(self, model: Model, batch: int, ceiling: float) -> Chain:
+        figures = self._profile.gpu
+        alone_ms = latency_ms(model, batch)
+        launch_ms = figures.launch_us.value / 1e3 if model.launch_ms is None else model.launch_ms
+        launch_ms = min(launch_ms, MOST_LAUNCH * alone_ms)
+        share = ceiling * self._sms / self._profile.sms
+        kernels = build_chain(
+            model, batch, alone_ms - launch_ms, self._profile, share, self._extra_us(model) / 1e3
+        )
+        kernels["work_ms"] *= ceiling
+        kernels["last_width"] *= ceiling
+        first = len(self._kernels)
+        record = (
+            first,
+            first + len(kernels) - 1,
+            model.noise.value,
+            *_interference(model, figures),
+        )
+        self._kernels = np.append(self._kernels, kernels)
+        self._chains = np.append(self._chains, np.array(record, state.CHAIN))
+        gpu_ms = float(kernels["start_ms"][-1])
+        return Chain(len(self._chains) - 1, launch_ms, gpu_ms, launch_ms + gpu_ms)
+
+    def _extra_us(self, model: Model) -> float:
+        """Return what sharing between processes adds to each of a model's kernels."""
+        if len(self._processes) == 1:
+            return 0.0
+        if self._sharing == "mps":
+            return self._profile.gpu.mps_kernel_us.value
+        return -self._profile.gpu.sliced_saving_us.value
+
+
+def _interference(model: Model, figures: GpuFigures) -> tuple[float, float, float, float]:
+    """Return CHAIN's last four fields. Without a kernel list, `overlap` is already net of them."""
+    listed = bool(model.kernels)
+    return (
+        model.crowding.value,
+        figures.sharing_slowdown.value * listed,
+        figures.start_stall_us.value / 1e3 * listed,
+        figures.block_stall_us.value / 1e3 * listed,
+    )
+
+
+def _device_record(figures: GpuFigures, trace: tuple[float, float] | None) -> NDArray[Any]:
+    idle_switch_us = figures.idle_switch_us or figures.context_switch_us
+    record = np.zeros(1, state.DEVICE)
+    record["slice_ms"] = figures.timeslice_ms.value
+    record["expiry_switch_ms"] = figures.context_switch_us.value / 1e3
+    record["idle_switch_ms"] = idle_switch_us.value / 1e3
+    record["wake_switch_ms"] = idle_switch_us.value / 1e3 * figures.wake_factor.value
+    record["block_wait"] = figures.block_wait.value
+    record["context"] = -1
+    record["trace_from_ms"], record["trace_to_ms"] = trace or (inf, -inf)
+    return record
+
+
+def _context_records(lanes: NDArray[Any]) -> NDArray[Any]:
+    sizes = np.bincount(lanes["context"])
+    records = np.zeros(len(sizes), state.CONTEXT)
+    records["first_slot"] = np.cumsum(sizes) - sizes
+    records["ranked"][lanes["context"][(lanes["priority"] > 0) | (lanes["ceiling"] < 1)]] = 1
+    return records
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Says once, on stderr, why the first call is slow."""
+
+    said = False
+
+    def on_start(self, event: object) -> None:
+        if not self.said:
+            print("Compiling the simulator; later runs will start at once.", file=sys.stderr)
+        self.said = True
+
+    def on_end(self, event: object) -> None:
+        """Say nothing more."""
+
+
+@cache
+def _compiled() -> tuple[Callable[..., None], Callable[..., tuple[int, float]]]:
+    """Return the core's entry points, which skip numba's check of argument types on each call."""
+    device, lanes, contexts, chains, kernels, spans = (
+        numba.from_dtype(dtype)[::1]
+        for dtype in (
+            state.DEVICE,
+            state.LANE,
+            state.CONTEXT,
+            state.CHAIN,
+            state.KERNEL,
+            state.SPAN,
+        )
+    )
+    whole, real = numba.int64, numba.float64
+    with event.install_listener("numba:compile", _CompileNotice()):
+        return (
+            core.submit.compile((device, lanes, whole[::1], chains, whole, whole, real, real)),
+            core.advance.compile(
+                (device, lanes, whole[::1], contexts, chains, kernels, spans, real)
+            ),
+        )

@@ -2,6 +2,7 @@
 
 Each context has a clock of its own that runs only while it holds the GPU, which is how a slice
 cuts through kernels. Fields marked (c) are on that clock; other instants are on the wall clock.
+Widths and shares are fractions of the GPU.
 """
 
 import numpy as np
@@ -9,48 +10,57 @@ import numpy as np
 KERNEL = np.dtype(
     [
         ("gap_ms", "f8"),  # before the kernel is ready; holds no SMs
-        ("work_ms", "f8"),  # time on the whole GPU
-        ("block_ms", "f8"),  # how long a placed block runs
-        ("last_width", "f8"),  # share of the GPU that the last wave holds
-        ("ready_ms", "f8"),  # when it is ready, from the chain's start, if alone
-    ],
-    align=True,
+        ("work_ms", "f8"),  # width times time
+        ("wave_ms", "f8"),  # how long a block runs
+        ("last_ms", "f8"),  # how long the last wave of blocks runs
+        ("last_width", "f8"),
+        ("pressure", "f8"),  # how hard it loads memory, from 0 to 1
+        ("start_ms", "f8"),  # when its gap starts if the chain runs alone
+    ]
 )
-"""Chains lie end to end. Each closes with a record of no work, ready when the chain is done."""
+"""Chains lie end to end. Each closes with an empty record, which starts when the chain is done."""
+
+CHAIN = np.dtype(
+    [
+        ("first", "i8"),
+        ("closing", "i8"),
+        ("noise", "f8"),
+        ("crowding", "f8"),
+        ("sharing_slowdown", "f8"),
+        ("start_stall_ms", "f8"),
+        ("block_stall_ms", "f8"),
+    ]
+)
 
 LANE = np.dtype(
     [
-        ("context", "i8"),
-        ("process", "i8"),
-        ("priority", "i8"),
-        ("ceiling", "f8"),  # share of the GPU that the lane's process may hold
-        ("random", "u8"),
-        ("submit_ms", "f8"),  # when the GPU sees the submitted inference
-        ("first", "i8"),
-        ("kernel", "i8"),
-        ("last", "i8"),  # the chain's closing record
-        ("scale", "f8"),
-        ("crowding", "f8"),
-        ("ready_ms", "f8"),  # (c) when the kernel can next place blocks
-        ("queued_ms", "f8"),  # (c) when it first could: its place in the queue
-        ("began_ms", "f8"),  # (c) when it began placing
-        ("work_ms", "f8"),  # what it has left
-        ("held", "f8"),  # share of the GPU under blocks that are already placed
+        ("ready_ms", "f8"),  # (c) when the kernel can next place blocks; infinite after the last
         ("held_until_ms", "f8"),  # (c)
-    ],
-    align=True,
+        ("held", "f8"),  # the share under blocks that are already placed
+        ("held_pressure", "f8"),
+        ("pressure", "f8"),  # of the kernel that is next to be placed
+        ("queued_ms", "f8"),  # (c) when that kernel was first ready: its place in the queue
+        ("began_ms", "f8"),  # (c) when it began placing blocks; infinite until then
+        ("work_ms", "f8"),  # what it has left
+        ("kernel", "i8"),
+        ("chain", "i8"),
+        ("scale", "f8"),  # stretches this inference
+        ("submit_ms", "f8"),  # when the GPU sees it
+        ("context", "i8"),
+        ("priority", "i8"),
+        ("ceiling", "f8"),  # the share that its process may use
+        ("random", "u8"),
+    ]
 )
-
-CHAIN = np.dtype([("first", "i8"), ("last", "i8"), ("noise", "f8"), ("crowding", "f8")], align=True)
 
 CONTEXT = np.dtype(
     [
         ("clock_ms", "f8"),
-        ("settled_ms", "f8"),  # (c) the last scheduling event
-        ("first_slot", "i8"),  # where its busy lanes are listed
+        ("settled_ms", "f8"),  # (c) blocks are placed up to here
+        ("first_slot", "i8"),  # where its busy lanes are listed in `slots`
         ("busy", "i8"),  # how many of them there are
-    ],
-    align=True,
+        ("ranked", "i8"),  # whether its lanes differ in priority or have ceilings
+    ]
 )
 
 DEVICE = np.dtype(
@@ -59,28 +69,32 @@ DEVICE = np.dtype(
         ("expiry_switch_ms", "f8"),
         ("idle_switch_ms", "f8"),
         ("wake_switch_ms", "f8"),
+        ("block_wait", "f8"),
         ("now_ms", "f8"),
         ("context", "i8"),  # loaded or being loaded; -1 at first
-        ("turn_ms", "f8"),  # when its turn starts, after the switch
-        ("resting", "i8"),  # no context had work, so none has a turn
+        ("turn_ms", "f8"),  # when its slice starts, after the switch
+        ("resting", "i8"),  # whether time has passed with no work at all
         ("busy_contexts", "i8"),
-        ("launching", "i8"),  # lanes submitted but not yet seen; listed in the last slots
+        ("launching", "i8"),  # lanes submitted but not yet seen, listed in the last half of `slots`
         ("busy_ms", "f8"),
         ("switch_ms", "f8"),
         ("switches", "i8"),
+        ("trace_from_ms", "f8"),
+        ("trace_to_ms", "f8"),
+        ("tracing", "i8"),
         ("spans", "i8"),
-    ],
-    align=True,
+    ]
 )
 
 SPAN = np.dtype(
     [
         ("kind", "i8"),
-        ("owner", "i8"),
+        ("owner", "i8"),  # a kernel's lane; otherwise a context
         ("kernel", "i8"),
         ("start_ms", "f8"),  # (c) for a kernel
-        ("end_ms", "f8"),
+        ("end_ms", "f8"),  # (c) for a kernel
         ("width", "f8"),
-    ],
-    align=True,
+        ("clock_ms", "f8"),  # (c) the start of a slice
+    ]
 )
+KERNEL_SPAN, SLICE_SPAN, SWITCH_SPAN = range(3)
