@@ -75,7 +75,7 @@ def _text(path: Path) -> str:
             f"{path}: a network's file holds no timing. Time it on the board with trtexec"
             " (--onnx=FILE or --loadEngine=FILE), and import the output"
         )
-    text = _COLOURS.sub("", read_text(path))
+    text = _COLOURS.sub("", read_text(path)).replace("\N{NO-BREAK SPACE}", " ")
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     return text
