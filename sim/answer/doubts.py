@@ -2,15 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from pydantic import BaseModel
 
 from ..board.setup import Setup
 from ..formats.figure import Figure
-from .relevance import Path, Usage, matters, usage_of
+from .relevance import INTERFERENCE, Path, Usage, matters, usage_of
 
 MODEL_ERROR = "model_error"
+SLICING = "slicing"
+_SLICE = ("gpu", "timeslice_ms")
+_MEASURED_TOGETHER = {
+    **dict.fromkeys(("timeslice_ms", "context_switch_us", "idle_switch_us"), SLICING),
+    **dict.fromkeys(("block_wait", "block_us"), "blocks"),
+    **dict.fromkeys(INTERFERENCE, "interference"),
+}
 DEFAULT_P99_ERROR = {"time-slicing": 0.06, "mps": 0.1, "single-process": 0.1}
 """The model's own P99 error at the 90th percentile, for a profile that has not measured it."""
 
@@ -21,18 +29,37 @@ _MOST_SERVICE_ERROR = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Doubt:
-    """One uncertain figure. The same figure of several models is one doubt: they err together."""
+    """Figures that one measurement would settle. One figure of several models errs as one."""
 
     name: str
-    """The figure's key, or `MODEL_ERROR`."""
+    """The figures' key, the name of a group of keys, or `MODEL_ERROR`."""
     figures: Mapping[Path, Figure]
     """By their place in the profile."""
 
     @property
-    def ends(self) -> list[int]:
-        """The directions, -1 and 1, in which a range reaches beyond its value."""
-        figures = self.figures.values()
-        return [end for end in (-1, 1) if any(_moved(f, end) != f.value for f in figures)]
+    def ends(self) -> "list[End]":
+        """Each extreme that differs from the nominal device.
+
+        The slice and the switch cost multiply, so every pairing of their extremes is one.
+        """
+        found: dict[tuple[float, ...], End] = {}
+        for slice_side, side in product((0, 1), repeat=2):
+            values = tuple(
+                (figure.range or (figure.value,) * 2)[slice_side if path == _SLICE else side]
+                for path, figure in self.figures.items()
+            )
+            found[values] = End(self, values)
+        found.pop(tuple(figure.value for figure in self.figures.values()), None)
+        return list(found.values())
+
+
+@dataclass(frozen=True)
+class End:
+    """One extreme of a doubt."""
+
+    doubt: Doubt
+    values: tuple[float, ...]
+    """One for each of the doubt's figures."""
 
 
 def doubts(setup: Setup) -> list[Doubt]:
@@ -55,13 +82,13 @@ def own_error(setup: Setup) -> float:
     return _p99_error(setup) if usage_of(setup).lanes > 1 else 0.0
 
 
-def vary(setup: Setup, positions: Mapping[Doubt, float]) -> Setup:
-    """Return `setup` with each doubt moved: -1 is its lowest value, 0 nominal and 1 its highest."""
+def vary(setup: Setup, shares: Mapping[End, float]) -> Setup:
+    """Return `setup` with figures moved a share of the way, from 0 to 1, towards each end."""
     profile = setup.profile
-    for doubt in sorted(positions, key=lambda doubt: doubt.name == MODEL_ERROR):
-        for path, figure in doubt.figures.items():
-            value = _moved(figure, positions[doubt])
-            if doubt.name == MODEL_ERROR:
+    for end in sorted(shares, key=lambda end: end.doubt.name == MODEL_ERROR):
+        for (path, figure), extreme in zip(end.doubt.figures.items(), end.values, strict=True):
+            value = _between(figure.value, extreme, shares[end])
+            if end.doubt.name == MODEL_ERROR:
                 value *= profile.models[path[1]].time_scale.value
             profile = _with(profile, path, Figure(value=value))
     return replace(setup, profile=profile)
@@ -90,18 +117,14 @@ def _figures(node: object, path: Path) -> Iterator[tuple[Path, Figure]]:
 
 
 def _group(path: Path) -> str:
-    if path[0] == "models":
-        return path[2]
-    return "context_switch_us" if path[1] == "idle_switch_us" else path[1]
+    return path[2] if path[0] == "models" else _MEASURED_TOGETHER.get(path[1], path[1])
 
 
-def _moved(figure: Figure, position: float) -> float:
-    """Interpolate towards an end of the range: in proportion, or linearly where it touches 0."""
-    assert figure.range
-    end, share = figure.range[position > 0], abs(position)
-    if end and figure.value:
-        return float(figure.value * (end / figure.value) ** share)
-    return figure.value + (end - figure.value) * share
+def _between(nominal: float, extreme: float, share: float) -> float:
+    """Interpolate in proportion, or linearly where either value is 0."""
+    if nominal and extreme:
+        return float(nominal * (extreme / nominal) ** share)
+    return nominal + (extreme - nominal) * share
 
 
 def _with(node: Any, path: Path, figure: Figure) -> Any:

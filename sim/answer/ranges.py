@@ -14,7 +14,7 @@ from ..board.setup import Setup
 from ..formats.entry import Entry, mean_of
 from ..formats.frames import Times
 from ..gpu.curve import latency_ms
-from .doubts import Doubt, doubts, own_error, vary
+from .doubts import Doubt, End, doubts, own_error, vary
 from .records import EntryMetrics, EntryRange
 from .remedies import MORE_SAMPLES, RUN_IT, remedy
 from .trial import Outcome, Trial
@@ -52,8 +52,8 @@ class _Shift:
         return self.p99 + (math.log(self.base.fps / self.moved.fps) if both else 0.0)
 
 
-_Screening = dict[Doubt, dict[int, list[_Shift]]]
-"""For each doubt and each end of its range, the shift of every entry."""
+_Screening = dict[End, list[_Shift]]
+"""The shift of every entry at each end of each doubt."""
 
 
 def prediction_ranges(
@@ -68,15 +68,8 @@ def prediction_ranges(
     does not depend on the scenario's length. Where every plausible device keeps up with an open
     loop, both ends of its fps range equal its fps.
     """
-    found = doubts(setup)
-    screening = _screen(setup, found, metrics, seed, arrivals) if len(found) > 1 else {}
-    shifts = [shift for ends in screening.values() for shift in ends.values()]
-    if found:
-        trial = Trial(setup, metrics, JOINT_FRAMES, seed, arrivals)
-        corners = [_corner(screening, way) if screening else {found[0]: way} for way in (1, -1)]
-        joint = _try(setup, trial, corners, settle=True)
-        shifts += joint
-        screening = screening or {found[0]: dict(zip((1, -1), joint, strict=True))}
+    screening, joint = _explore(setup, metrics, seed, arrivals)
+    shifts = [*screening.values(), *joint]
     ranges = []
     for index, (entry, nominal) in enumerate(zip(setup.scenario.streams, metrics, strict=True)):
         own = [shift[index] for shift in shifts]
@@ -94,42 +87,56 @@ def extremes(setup: Setup, metrics: Sequence[EntryMetrics], seed: int = 0) -> tu
     These are the devices behind the ends of `prediction_ranges`, at less than half its cost. Those
     ends lie a little further out, since they also allow for errors that no figure stands for.
     """
-    found = doubts(setup)
-    screening = _screen(setup, found, metrics, seed) if found else {}
+    screening = _screen(setup, _ends(setup), metrics, seed)
     return vary(setup, _corner(screening, -1)), vary(setup, _corner(screening, 1))
 
 
+def _ends(setup: Setup) -> list[End]:
+    return [end for doubt in doubts(setup) for end in doubt.ends]
+
+
+def _explore(
+    setup: Setup, metrics: Sequence[EntryMetrics], seed: int, arrivals: Mapping[str, Times] | None
+) -> tuple[_Screening, list[list[_Shift]]]:
+    """Return the shifts at each end alone, and on the cautious and the hopeful device."""
+    ends = _ends(setup)
+    if not ends:
+        return {}, []
+    trial = Trial(setup, metrics, JOINT_FRAMES, seed, arrivals)
+    if len(ends) <= 2 and ends[0].doubt is ends[-1].doubt:  # a lone doubt's ends are those devices
+        shifts = _try(setup, trial, [{end: 1} for end in ends], settle=True)
+        return dict(zip(ends, shifts, strict=True)), []
+    screening = _screen(setup, ends, metrics, seed, arrivals)
+    corners = [_corner(screening, way) for way in (1, -1)]
+    return screening, _try(setup, trial, corners, settle=True)
+
+
 def _try(
-    setup: Setup, trial: Trial, devices: Sequence[Mapping[Doubt, float]], settle: bool = False
+    setup: Setup, trial: Trial, devices: Sequence[Mapping[End, float]], settle: bool = False
 ) -> list[list[_Shift]]:
-    base = trial.outcomes(setup)
-    moved = (trial.outcomes(vary(setup, at), settle) if at else base for at in devices)
+    moved = [trial.outcomes(vary(setup, at), settle) for at in devices if at]
+    base = trial.outcomes(setup) if moved else []
     return [list(map(_Shift, base, outcomes)) for outcomes in moved]
 
 
 def _screen(
     setup: Setup,
-    found: Sequence[Doubt],
+    ends: Sequence[End],
     metrics: Sequence[EntryMetrics],
     seed: int,
     arrivals: Mapping[str, Times] | None = None,
 ) -> _Screening:
-    frames = SCREENING_FRAMES // (1 + sum(len(doubt.ends) for doubt in found))
-    trial = Trial(setup, metrics, min(frames, JOINT_FRAMES), seed, arrivals)
-    shifts = iter(_try(setup, trial, [{doubt: end} for doubt in found for end in doubt.ends]))
-    return {doubt: {end: next(shifts) for end in doubt.ends} for doubt in found}
+    frames = min(SCREENING_FRAMES // (1 + len(ends)), JOINT_FRAMES)
+    trial = Trial(setup, metrics, frames, seed, arrivals)
+    return dict(zip(ends, _try(setup, trial, [{end: 1} for end in ends]), strict=True))
 
 
-def _corner(screening: _Screening, way: int) -> dict[Doubt, float]:
+def _corner(screening: _Screening, way: int) -> dict[End, float]:
     """Return the most cautious (1) or hopeful (-1) device that is as likely as one range's end."""
-    pulls = {}
-    for doubt, ends in screening.items():
-        harms = {end: way * sum(shift.harm for shift in shifts) for end, shifts in ends.items()}
-        end = max(harms, key=harms.__getitem__)
-        if harms[end] > 0:
-            pulls[doubt] = end * harms[end]
-    length = math.hypot(*pulls.values())
-    return {doubt: pull / length for doubt, pull in pulls.items()}
+    harms = {end: way * sum(shift.harm for shift in shifts) for end, shifts in screening.items()}
+    worst = {end.doubt: end for end in sorted(harms, key=harms.__getitem__) if harms[end] > 0}
+    length = math.hypot(*(harms[end] for end in worst.values()))
+    return {end: harms[end] / length for end in worst.values()}
 
 
 def _p99_range(
@@ -190,10 +197,11 @@ def _waiting_share(setup: Setup, entry: Entry, nominal: EntryMetrics) -> float:
 
 def _remedies(setup: Setup, screening: _Screening, index: int, sampling: float) -> tuple[str, ...]:
     """Return what to measure for one entry, from the doubt that widens its range most."""
-    widths = {MORE_SAMPLES: sampling}
-    for doubt, ends in screening.items():
-        harms = [0, *(shifts[index].harm for shifts in ends.values())]
-        widths[remedy(setup, doubt)] = max(harms) - min(harms)
+    harms: dict[Doubt, list[float]] = {}
+    for end, shifts in screening.items():
+        harms.setdefault(end.doubt, [0]).append(shifts[index].harm)
+    widths = {remedy(setup, doubt): max(found) - min(found) for doubt, found in harms.items()}
+    widths[MORE_SAMPLES] = sampling
     least = max(_NOTABLE * max(widths.values()), _NEGLIGIBLE)
     ranked = sorted((text for text in widths if widths[text] >= least), key=lambda t: -widths[t])
     return tuple(ranked[:_MOST_REMEDIES]) or ((RUN_IT,) if own_error(setup) else ())

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from ..board.setup import Setup
 from ..formats.entry import Decode, Entry
-from ..gpu.curve import is_extrapolated
 from ..rules.layout import layout
 
 Path = tuple[str, ...]
 """A figure's place in a profile, such as `("models", "yolov8n", "overlap")`."""
 
+INTERFERENCE = ("sharing_slowdown", "start_stall_us", "block_stall_us")
+"""The figures for what kernels that run side by side cost one another."""
 _MEMORY = ("memory_mb", "system_mb", "process_mb", "engine_mb", "frame_mb", "decode_buffers")
 
 
@@ -34,6 +35,17 @@ class Usage:
         """Whether kernels of different streams can be on the GPU at once."""
         return self.lanes > (self.processes if self.sliced else 1)
 
+    @property
+    def shape_matters(self) -> bool:
+        """Whether more counts of a model than its total time."""
+        return self.overlapping or self.confined
+
+    @property
+    def ranked(self) -> bool:
+        """Whether an urgent stream can overtake another."""
+        priorities = {entry.priority for entry in self.setup.scenario.streams}
+        return self.overlapping and min(len(priorities), self.setup.profile.gpu.priority_levels) > 1
+
 
 def usage_of(setup: Setup) -> Usage:
     """Return how the scenario's streams are laid out on the device."""
@@ -52,25 +64,38 @@ def matters(path: Path, usage: Usage) -> bool:
     if path[0] == "models":
         return _model_matters(path[1], path[2], usage)
     models = usage.setup.profile.models.values()
+    listed = [model for model in models if model.kernels]
     return {
         "timeslice_ms": usage.sliced,
         "context_switch_us": usage.sliced,
         "idle_switch_us": usage.sliced,
+        "wake_factor": usage.sliced,
+        "sliced_saving_us": usage.sliced,
         "mps_kernel_us": usage.processes > 1 and not usage.sliced,
         "launch_us": usage.lanes > 1 and any(model.launch_ms is None for model in models),
+        "block_wait": usage.ranked,
+        "block_us": usage.ranked and len(listed) < len(models),
+        "kernel_start_us": usage.shape_matters and any(not m.kernel_start_us for m in listed),
+        **dict.fromkeys(INTERFERENCE, usage.overlapping and bool(listed)),
     }.get(path[1], True)
 
 
 def _model_matters(name: str, key: str, usage: Usage) -> bool:
     model = usage.setup.profile.models[name]
-    shaped = not model.kernels and (usage.overlapping or usage.confined)
     if key == "batch_cost":
+        assert model.latency_ms
         entries = usage.setup.scenario.streams
-        return any(is_extrapolated(model, _largest_batch(entry, name)) for entry in entries)
+        return max(_largest_batch(entry, name) for entry in entries) > max(model.latency_ms)
+    listed, guessed = (
+        usage.shape_matters and bool(model.kernels) is known for known in (True, False)
+    )
     return {
         "memory_mb": False,
-        "overlap": shaped,
-        "kernel_count": shaped and not model.layers_ms,
+        "overlap": guessed,
+        "kernel_count": guessed and not model.layers_ms,
+        "kernel_start_us": listed,
+        "last_wave": listed,
+        "crowding": usage.overlapping,
     }.get(key, True)
 
 

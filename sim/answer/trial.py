@@ -17,7 +17,7 @@ from .overload import can_overload, is_random
 from .records import EntryMetrics
 from .saturation import settled_growths
 
-_LEAST_FRAMES_A_STREAM = 10
+_LEAST_FRAMES_A_STREAM = 4
 _WARMUP_SHARE = 0.1
 
 
