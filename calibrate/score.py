@@ -1,8 +1,10 @@
 """Predict one measured run, and set the prediction beside the measurement."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from statistics import fmean
+from typing import Any, Literal
 
 from ..sim.answer.metrics import measure
 from ..sim.answer.ranges import prediction_ranges
@@ -13,8 +15,9 @@ from ..sim.host.run import run as simulate_once
 
 Metric = Literal["fps", "mean_ms", "p50_ms", "p99_ms"]
 
-_OPEN_FRAMES, _OPEN_REPLICATIONS = 6_000, (1, 3)
-_CLOSED_FRAMES, _CLOSED_REPLICATIONS = 24_000, (3, 8)
+# Frames to simulate, and the fewest and the most replications.
+_OPEN_BUDGET = (6_000, 1, 3)
+_CLOSED_BUDGET = (24_000, 3, 8)
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,9 @@ def predict(
     count = replications or _replications(run)
     records = [simulate_once(setup, seed, index, arrivals).frames for index in range(count)]
     entries = measure(setup.scenario, records)
+    if count > 1 and not _has_loop(run):
+        singly = zip(*(measure(setup.scenario, [frames]) for frames in records), strict=True)
+        entries = list(map(_averaged, entries, singly))
     if not ranges:
         return entries
     spans = prediction_ranges(setup, entries, seed, arrivals)
@@ -85,9 +91,20 @@ def compare_run(
     return list(map(Pair, measured, predict(run, setup, seed, replications, ranges)))
 
 
+def _averaged(pooled: EntryMetrics, singly: Sequence[EntryMetrics]) -> EntryMetrics:
+    """Average the percentiles of replays. Pooling the same frames would shift the interpolation."""
+    changes: dict[str, Any] = {}
+    for name in ("p50_ms", "p95_ms", "p99_ms"):
+        values = [getattr(entry, name) for entry in (pooled, *singly)]
+        if None not in values:
+            changes[name] = fmean(values[1:])
+    return replace(pooled, **changes)
+
+
+def _has_loop(run: RunFolder) -> bool:
+    return any(entry.closed_loop for entry in run.scenario.streams)
+
+
 def _replications(run: RunFolder) -> int:
-    closed = any(entry.closed_loop for entry in run.scenario.streams)
-    frames, (fewest, most) = (
-        (_CLOSED_FRAMES, _CLOSED_REPLICATIONS) if closed else (_OPEN_FRAMES, _OPEN_REPLICATIONS)
-    )
+    frames, fewest, most = _CLOSED_BUDGET if _has_loop(run) else _OPEN_BUDGET
     return min(max(round(frames / len(run.frames)), fewest), most)

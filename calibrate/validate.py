@@ -30,6 +30,13 @@ class _Case:
     setup: Setup
     workload: str
 
+    @property
+    def standing(self) -> Standing:
+        if self.run.digest in self.profile.fitted_runs:
+            return "fitted"
+        seen = self.workload in self.profile.fitted_workloads
+        return "repeat of a fitted run" if seen else "held out"
+
 
 def validate(
     runs: str | Path | Iterable[str | Path],
@@ -60,13 +67,12 @@ def validate(
             f"{path}: {reason}, and no other run suits its profile either. Name the right one with"
             " --profile, or make one from runs on that device with `jetplan calibrate`"
         )
-    fitted = {(c.profile.name, c.workload) for c in cases if c.run.digest in c.profile.fitted_runs}
     names = _short_names([case.run.path for case in cases])
     scores, done, total = [], 0, sum(len(case.run.frames) for case in cases)
     for case, name in zip(cases, names, strict=True):
         if progress:
             progress(f"Predicting {name}", done / total)
-        scores.append(_score(case, name, _standing(case, fitted), seed, ranges))
+        scores.append(_score(case, name, seed, ranges))
         done += len(case.run.frames)
     return Validation(tuple(scores), left_out, tolerance, seed)
 
@@ -88,22 +94,15 @@ def _read(folders: Sequence[Path], given: Profile | None) -> tuple[list[_Case], 
     return list(cases.values()), left_out
 
 
-def _standing(case: _Case, fitted: set[tuple[str, str]]) -> Standing:
-    if case.run.digest in case.profile.fitted_runs:
-        return "fitted"
-    repeated = (case.profile.name, case.workload) in fitted
-    return "repeat of a fitted run" if repeated else "held out"
-
-
-def _score(case: _Case, name: str, standing: Standing, seed: int, ranges: bool) -> RunScore:
-    run, setup, counts = case.run, case.setup, standing == "held out"
+def _score(case: _Case, name: str, seed: int, ranges: bool) -> RunScore:
+    run, setup, counts = case.run, case.setup, case.standing == "held out"
     pairs = compare_run(run, setup, seed, ranges=ranges and counts)
     fifo = predict(run, fifo_setup(setup), seed, replications=1) if counts else []
     return RunScore(
         name=name,
         path=run.path,
         setup=setup,
-        standing=standing,
+        standing=case.standing,
         workload=case.workload,
         entries=tuple(pairs),
         baseline=tuple(map(Pair, (pair.measured for pair in pairs), fifo)),

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from jetplan.sim.answer import ranges, trial
-from jetplan.sim.answer.doubts import MODEL_ERROR, doubts, vary
+from jetplan.sim.answer.doubts import MODEL_ERROR, SLICING, doubts, vary
 from jetplan.sim.answer.metrics import measure
 from jetplan.sim.answer.ranges import extremes, prediction_ranges
 from jetplan.sim.formats.load import load_profile
@@ -85,18 +85,28 @@ def test_an_overloaded_stream_recovers_only_if_a_plausible_device_keeps_up(
 
 
 def test_doubts_that_are_harmless_alone_can_overload_together(setup_of, device):
-    # Two 5 ms frames every 11.9 ms. Either doubt adds 1.7 ms, and together they add 2.4 ms.
-    switch = {"context_switch_us": {"value": 0, "range": [0, 1700]}, "idle_switch_us": None}
-    gpu = switch | {"timeslice_ms": 50}
-    cameras = {"fps": 84, "count": 2, "phase_ms": [0, 0]}
+    # A blocking loop of 10 ms every 11.9 ms. Either doubt adds 1.7 ms, and together they add 2.4.
+    def high_ms(*scales):
+        models = {"net": doubtful(1, scales[0]), "next": {"latency_ms": {1: 2.5}}}
+        models["next"]["batch_cost"] = {"value": 1, "range": [1, scales[1]]}
+        cascade = [{"model": "next", "crops": 2, "batching": {"max_batch": 2}}]
+        profile = device(models, p99_error=NO_ERROR)
+        return answer(setup_of({"fps": 84, "cascade": cascade}, profile=profile))[1].p99_high_ms
 
-    def high_ms(model, gpu):
-        profile = device({"net": model}, gpu, p99_error=NO_ERROR)
-        return answer(setup_of(cameras, profile=profile))[1].p99_high_ms
+    assert high_ms(1.34, 1) == pytest.approx(11.7)
+    assert high_ms(1, 1.68) == pytest.approx(11.7)
+    assert high_ms(1.34, 1.68) == math.inf
 
-    assert math.isfinite(high_ms(doubtful(1, 1.17), {"timeslice_ms": 50}))
-    assert math.isfinite(high_ms({"latency_ms": 5}, gpu))
-    assert high_ms(doubtful(1, 1.17), gpu) == math.inf
+
+def test_a_short_slice_is_tried_together_with_a_dear_switch(setup_of, device):
+    gpu = {
+        "timeslice_ms": {"value": 3, "range": [1, 3]},
+        "context_switch_us": {"value": 30, "range": [30, 240]},
+    }
+    profile = device({"net": {"latency_ms": 4.5}}, gpu, p99_error=NO_ERROR)
+    _, span = answer(setup_of({"fps": 20, "count": 2, "phase_ms": [0, 0]}, profile=profile))
+    # Two 4.5 ms frames in 1 ms slices: eight slices expire, and the other switches are free.
+    assert span.p99_high_ms == pytest.approx(9 + 8 * 0.24)
 
 
 def test_the_models_own_error_grows_towards_saturation(setup_of, tmp_path):
@@ -140,11 +150,11 @@ def test_only_figures_that_can_matter_are_tried(setup_of):
         entry = {"model": "yolov8n", "fps": 30, "count": 2} | (entry or {})
         return names(setup_of(entry, profile=load_profile("orin-nx-16gb"), **keys))
 
-    assert {"timeslice_ms", "context_switch_us", "time_scale", MODEL_ERROR} <= tried()
+    assert {SLICING, "time_scale", MODEL_ERROR} <= tried()
     assert not {"overlap", "mps_kernel_us", "memory_mb", "decoder_mpixels_per_s"} & tried()
     assert {"overlap", "kernel_count", "mps_kernel_us"} <= tried(sharing="mps")
-    assert not {"timeslice_ms", "mps_kernel_us"} & tried(sharing="single-process")
-    assert "timeslice_ms" not in tried(gpu={"timeslice_ms": 2})
+    assert not {SLICING, "mps_kernel_us"} & tried(sharing="single-process")
+    assert SLICING not in tried(gpu={"timeslice_ms": 2, "context_switch_us": 50})
     assert "decoder_mpixels_per_s" in tried({"decode": {"codec": "h265"}})
     assert tried({"count": 1}) == {"time_scale"}
 
@@ -152,13 +162,13 @@ def test_only_figures_that_can_matter_are_tried(setup_of):
 def test_the_models_own_error_multiplies_a_doubtful_timing(setup_of, device):
     profile = device({"net": doubtful(0.5, 2)}, p99_error={"time-slicing": 0.1})
     setup = setup_of({"fps": 1, "count": 2}, profile=profile)
-    timing, own = doubts(setup)
+    (fast, slow), (_, own) = (doubt.ends for doubt in doubts(setup))
 
     def scale(positions):
         return vary(setup, positions).profile.models["net"].time_scale.value
 
-    assert scale({timing: -0.5}) == pytest.approx(0.5**0.5)
-    assert scale({own: 1, timing: 1}) == pytest.approx(2 * scale({own: 1}))
+    assert scale({fast: 0.5}) == pytest.approx(0.5**0.5)
+    assert scale({own: 1, slow: 1}) == pytest.approx(2 * scale({own: 1}))
     assert scale({}) == 1 < scale({own: 1})
 
 

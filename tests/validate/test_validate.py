@@ -3,6 +3,7 @@ import shutil
 
 import jetplan
 import pytest
+from jetplan.calibrate.repeats import workload_digest
 from jetplan.calibrate.validate_result import Errors
 from jetplan.sim.formats.load import load_profile
 from jetplan.sim.formats.machine import Machine
@@ -67,7 +68,7 @@ def test_one_bad_sharing_mode_is_not_hidden_by_good_ones(record):
 
 
 def test_recorded_arrivals_are_replayed(record):
-    folder = record("a", {"fps": 50, "count": 3, "arrivals": "poisson"}, seed=7, sharing="mps")
+    folder = record("a", {"fps": 160, "arrivals": "poisson"}, seed=7)
     (pair,) = jetplan.validate(folder).runs[0].entries
     assert pair.measured.p99_ms > 15
     assert pair.error("p99_ms") == pytest.approx(0, abs=1e-3)
@@ -90,7 +91,9 @@ def test_fitted_runs_and_their_repeats_stay_out_of_the_headline(record, device):
     fitted = record("fitted", latency_ms=10)
     record("repeat", {"fps": 30, "slo": {"p99_ms": 9}}, latency_ms=10.2, seed=1)
     record("new", {"fps": 20})
-    result = jetplan.validate(fitted.parent, device(fitted_runs={read_run(fitted).digest: "x"}))
+    seen = read_run(fitted)
+    profile = device(fitted_runs={seen.digest: "x"}, fitted_workloads=[workload_digest(seen)])
+    result = jetplan.validate(fitted.parent, profile)
     standings = {run.name: run.standing for run in result.runs}
     assert standings == {"fitted": "fitted", "new": "held out", "repeat": "repeat of a fitted run"}
     (summary,) = result.summaries
