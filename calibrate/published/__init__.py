@@ -1,0 +1,1 @@
+"""Calibration from summary figures, such as a published table of fps and P99."""

@@ -1,0 +1,174 @@
+"""The summary file: scenarios, what was seen when they ran, and what to fit to that."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, model_validator
+
+from ...sim.board.models import used_models
+from ...sim.board.setup import resolve
+from ...sim.errors import InputError
+from ...sim.formats.document import read_yaml
+from ...sim.formats.fields import Fraction, KeyProblem, Name, NonNegative, Positive, Section, Source
+from ...sim.formats.load import edit, load_scenario, load_section
+from ...sim.formats.origin import Origin, suggest
+from ...sim.formats.scenario import Scenario
+
+
+class Seen(Section):
+    """One entry's figures, defined as in `jetplan simulate`. Give those that are known."""
+
+    fps: Positive | None = None
+    mean_ms: Positive | None = None
+    p50_ms: Positive | None = None
+    p99_ms: Positive | None = None
+
+
+class Row(Section):
+    """One run."""
+
+    scenario: Path
+    set: dict[str, object] = {}
+    """Changes to the scenario, with keys as in `--set`."""
+    streams: Annotated[dict[Name, Seen], Field(min_length=1)]
+    gpu_busy: Fraction | None = None
+    """Compared with the prediction, and never fitted."""
+
+
+class Parameter(Section):
+    """One number to fit, between bounds. It is written to each of the scenario keys."""
+
+    keys: Annotated[tuple[Name, ...], Field(min_length=1)]
+    range: tuple[NonNegative, NonNegative]
+
+    @model_validator(mode="after")
+    def _check_range(self) -> "Parameter":
+        if self.range[0] >= self.range[1]:
+            raise KeyProblem("range", "must be [lowest, highest]")
+        return self
+
+
+class SummaryFile(Section):
+    """Summary figures from one device, in one power mode and clock state."""
+
+    version: Literal[1] = 1
+    source: Source = "measured"
+    fit: dict[Name, Parameter] = {}
+    """By default, each model's `time_scale`, and its `overlap` if a row lets kernels overlap."""
+    rows: Annotated[tuple[Row, ...], Field(min_length=1)]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A row, with its scenario loaded."""
+
+    label: str
+    scenario: Scenario
+    figures: dict[tuple[str, str], float]
+    """What was seen, by entry and metric."""
+    gpu_busy: float | None
+
+    def takes(self, key: str) -> bool:
+        """Say whether a dotted key concerns this row: not if it names a model or entry it lacks."""
+        names = {
+            "streams": [entry.name for entry in self.scenario.streams],
+            "models": [name for _, name in used_models(self.scenario)],
+        }
+        section = key.partition(".")[0]
+        return section not in names or any(
+            key.startswith(f"{section}.{name}.") for name in names[section]
+        )
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A checked summary file."""
+
+    source: Source
+    parameters: dict[str, Parameter]
+    cases: tuple[Case, ...]
+
+
+def load_summary(path: str | Path) -> Summary:
+    """Read a summary file and its scenarios.
+
+    Raises InputError if the rows differ in device, mode or clocks, if a parameter fits no row,
+    or if there are more parameters than figures.
+    """
+    file = load_section(SummaryFile, path)
+    origin = read_yaml(path)[1]
+    cases = tuple(_case(row, index, origin) for index, row in enumerate(file.rows))
+    _check_one_board(cases, origin)
+    parameters = file.fit or _usual_parameters(cases)
+    for name, parameter in parameters.items():
+        _check_parameter(name, parameter, cases, origin)
+    figures = sum(len(case.figures) for case in cases)
+    if figures < len(parameters):
+        raise origin.error(
+            ("fit",),
+            f"{figures} figure(s) can't determine {len(parameters)} parameters"
+            f" ({', '.join(parameters)}). Add rows, or list fewer parameters under `fit`",
+        )
+    return Summary(file.source, parameters, cases)
+
+
+def _case(row: Row, index: int, origin: Origin) -> Case:
+    try:
+        scenario = edit(load_scenario(row.scenario), row.set)
+    except InputError as error:
+        raise origin.error(("rows", index), str(error)) from None
+    entries = [entry.name for entry in scenario.streams]
+    for name in row.streams.keys() - entries:
+        problem = f"{row.scenario.name} has no such entry. {suggest(name, entries)}"
+        raise origin.error(("rows", index, "streams", name), problem)
+    figures = {
+        (name, metric): value
+        for name, seen in row.streams.items()
+        for metric, value in seen
+        if value is not None
+    }
+    if not figures:
+        raise origin.error(("rows", index, "streams"), "give an fps or a latency, such as p99_ms")
+    label = " ".join([row.scenario.stem, *(f"{key}={value}" for key, value in row.set.items())])
+    return Case(label, scenario, figures, row.gpu_busy)
+
+
+def _check_one_board(cases: tuple[Case, ...], origin: Origin) -> None:
+    profiles = (resolve(case.scenario).profile for case in cases)
+    boards = [", ".join(filter(None, (p.name, p.power_mode, p.clocks))) for p in profiles]
+    for index, board in enumerate(boards):
+        if board != boards[0]:
+            raise origin.error(
+                ("rows", index),
+                f"this row is from {board} and the first from {boards[0]}. A profile holds for"
+                " one device, power mode and clock state, so give each its own file",
+            )
+
+
+def _usual_parameters(cases: tuple[Case, ...]) -> dict[str, Parameter]:
+    parameters = {}
+    for case in cases:
+        entries = case.scenario.streams
+        shared = case.scenario.sharing != "time-slicing" and sum(e.count for e in entries) > 1
+        bounds = {"time_scale": (0.25, 4.0)} | ({"overlap": (0.0, 0.7)} if shared else {})
+        for _, model in used_models(case.scenario):
+            for figure, span in bounds.items():
+                keys = (f"models.{model}.{figure}",)
+                parameters[f"{model} {figure}"] = Parameter(keys=keys, range=span)
+    return parameters
+
+
+def _check_parameter(
+    name: str, parameter: Parameter, cases: tuple[Case, ...], origin: Origin
+) -> None:
+    for key in parameter.keys:
+        concerned = [case for case in cases if case.takes(key)]
+        if not concerned:
+            raise origin.error(("fit", name, "keys"), f"no row uses the model or entry in {key}")
+        for case in concerned:
+            try:
+                for bound in parameter.range:
+                    resolve(edit(case.scenario, {key: bound}))
+            except InputError as error:
+                raise origin.error(("fit", name), str(error)) from None
