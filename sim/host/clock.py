@@ -4,14 +4,17 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from heapq import heappush
 from math import inf
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import simpy
 from simpy.events import NORMAL
 
-from ..gpu.device import Gpu
+if TYPE_CHECKING:
+    from ..gpu.device import Gpu
 
 Action = Callable[[simpy.Event], None]
+
+_ROUNDING_MS = 1e-9  # a sum of kernels this close to an event counts as simultaneous with it
 
 
 class Settler(Protocol):
@@ -46,7 +49,7 @@ class Clock(simpy.Environment):
         """Call `action` at exactly `time_ms`, which adding a delay to the time can miss."""
         heappush(self._queue, (time_ms, NORMAL, next(self._eid), _Alarm(action)))
 
-    def run_with(self, gpu: Gpu, on_result: Sequence[Callable[[], None]]) -> None:
+    def run_with(self, gpu: "Gpu", on_result: Sequence[Callable[[], None]]) -> None:
         """Run until nothing is left to do, calling `on_result[lane]` for each GPU result."""
         events, first, last = self._queue, self.first, self.last
         advance, step = gpu.advance, self.step
@@ -56,8 +59,9 @@ class Clock(simpy.Environment):
                 while first or last:
                     (first or last).popleft().settle()
                 next_ms = events[0][0] if events else inf
-            if self.in_flight and (lane := advance(next_ms)) >= 0:
-                self.now_ms = self._now = gpu.now_ms
+            if self.in_flight and (lane := advance(next_ms + _ROUNDING_MS)) >= 0:
+                now_ms = gpu.now_ms
+                self.now_ms = self._now = now_ms if now_ms < next_ms - _ROUNDING_MS else next_ms
                 self.in_flight -= 1
                 on_result[lane]()
             elif events:

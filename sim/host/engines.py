@@ -1,7 +1,6 @@
 """Workers that run a model on the GPU: on whole frames, or on their crops."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..formats.entry import Entry, mean_of
@@ -39,9 +38,12 @@ class Engine(Worker[T]):
         self.model = machine.setup.profile.models[self.model_name]
         self.lane = len(machine.lanes)
         machine.lanes.append(lane)
+        machine.servers.append(station.server)
         machine.on_result.append(self.on_result)
         self.batch: list[T] = []
         self.submit_ms = self.launch_at_ms = self.alone_ms = 0.0
+        self.usual_tokens = 0.0
+        """The request length at which the curve holds, if requests vary in length."""
         self._chains: dict[int, tuple[int, float, float, float]] = {}
 
     def on_result(self) -> None:
@@ -76,9 +78,12 @@ class Engine(Worker[T]):
 
     def _load(self, size: int) -> tuple[int, float, float, float]:
         chain = self.machine.gpu.chain(self.lane, self.model_name, size)
-        overlap_ms = min(self.model.enqueue_ms or 0, chain.latency_ms) - chain.launch_ms
+        overlap_ms = (
+            min(self.model.enqueue_ms or 0, chain.launch_ms + chain.gpu_ms) - chain.launch_ms
+        )
         self._chains[size] = (chain.id, chain.launch_ms, max(overlap_ms, 0.0), chain.gpu_ms)
-        self.note_size(size)
+        if not self.usual_tokens:
+            self.note_size(size)
         return self._chains[size]
 
 
@@ -105,9 +110,8 @@ class FrameEngine(Engine[int]):
             self._pre = CpuStep(machine, thread, "preprocess")
         if entry.postprocess_ms and not entry.pipelined:
             self._post = CpuStep(machine, thread, "postprocess")
-        self._usual_tokens = 0.0
         if entry.tokens is not None:
-            self._usual_tokens = self.model.tokens or max(mean_of(entry.tokens), 1)
+            self.usual_tokens = self.model.tokens or max(mean_of(entry.tokens), 1)
 
     def start(self, batch: list[int]) -> None:
         """Begin on a batch of frames."""
@@ -115,7 +119,7 @@ class FrameEngine(Engine[int]):
         if self._pre:
             self._pre.run(batch, self._launch)
         else:
-            self.submit(self._padded_ms() if self._usual_tokens else None)
+            self._launch()
 
     def on_result(self) -> None:
         """Record where the batch's time on the GPU went, and pass it on."""
@@ -144,11 +148,11 @@ class FrameEngine(Engine[int]):
             self.release()
 
     def _launch(self) -> None:
-        self.submit(self._padded_ms() if self._usual_tokens else None)
+        self.submit(self._padded_ms() if self.usual_tokens else None)
 
     def _padded_ms(self) -> float:
         longest = max(self.records.tokens[frame] for frame in self.batch)
-        size = len(self.batch) * longest / self._usual_tokens
+        size = len(self.batch) * longest / self.usual_tokens
         self.note_size(math.ceil(size))
         return _between_sizes_ms(self.model, size)
 
@@ -168,7 +172,7 @@ class CropEngine(Engine[Crops]):
         self, station: Station[Crops], machine: Machine, lane: Lane, thread: Thread, then: Handoff
     ) -> None:
         super().__init__(station, machine, lane, thread)
-        self._then: Callable[[list[int]], None] = then
+        self._then = then
 
     def start(self, batch: list[Crops]) -> None:
         """Begin on a batch of crops."""

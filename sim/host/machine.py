@@ -2,14 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from ..board.setup import Setup
-from ..gpu.device import Gpu
 from ..gpu.lane import Lane
 from ..rules.draws import Draws
+from ..rules.layout import Layout, Server
 from .clock import Clock
 from .cpu import Cpu
 from .records import Records
+
+
+class Timing(Protocol):
+    """One model at one batch size, as the GPU has prepared it."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def launch_ms(self) -> float: ...
+    @property
+    def gpu_ms(self) -> float: ...
+
+
+class Accelerator(Protocol):
+    """What engines need of a GPU, simulated or real."""
+
+    def chain(self, lane: int, model_name: str, batch: int, /) -> Timing: ...
+    def submit(self, lane: int, chain: int, ready_ms: float, scale: float, /) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -47,9 +66,10 @@ class Decoder:
 
 @dataclass
 class Machine:
-    """The simulated board, and the records being kept."""
+    """The board, and the records being kept."""
 
     setup: Setup
+    layout: Layout
     names: tuple[str, ...]
     """Each stream's name, by its number."""
     clock: Clock
@@ -60,9 +80,11 @@ class Machine:
     """By stream number."""
     decoder: Decoder = field(default_factory=Decoder)
     lanes: list[Lane] = field(default_factory=list)
+    servers: list[Server] = field(default_factory=list)
+    """For each lane."""
     on_result: list[Callable[[], None]] = field(default_factory=list)
     """For each lane."""
     batch_sizes: dict[str, set[int]] = field(default_factory=dict)
     batches: list[Batch] = field(default_factory=list)
-    gpu: Gpu = field(init=False)
+    gpu: Accelerator = field(init=False)
     """Made once the lanes are known."""

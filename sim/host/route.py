@@ -23,12 +23,7 @@ class Route:
     """The stations of one pipeline, and what happens to a frame between them."""
 
     def __init__(
-        self,
-        machine: Machine,
-        pipeline: Pipeline,
-        streams: list[int],
-        lock: Lock | None,
-        thread_percent: float,
+        self, machine: Machine, pipeline: Pipeline, streams: list[int], lock: Lock | None
     ) -> None:
         """`streams` are the numbers of the pipeline's streams that send anything."""
         self.pipeline = pipeline
@@ -37,7 +32,7 @@ class Route:
         self.on_leave: Callable[[int], None] | None = None
         """Told of each frame that has its result, or was dropped or skipped."""
         self._machine, self._records, self._clock = machine, machine.records, machine.clock
-        self._streams, self._lock, self._thread_percent = streams, lock, thread_percent
+        self._streams, self._lock = streams, lock
         entry, records = pipeline.entry, machine.records
         self._holders: dict[int, FrameEngine] | None = None
         if entry.cascade and not entry.pipelined:
@@ -101,7 +96,8 @@ class Route:
             CpuWorker(station, CpuStep(machine, thread, server.role), then)
             return
         name = f"{server.name} #{instance}" if server.workers > 1 else server.name
-        lane = Lane(name, pipeline.process, pipeline.priority, self._thread_percent)
+        percent = machine.layout.processes[pipeline.process].thread_percent
+        lane = Lane(name, pipeline.process, pipeline.priority, percent)
         if server.role == "cascade":
             CropEngine(station, machine, lane, thread, then)
         else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..gpu.device import Gpu
 from ..rules.arrivals import end_ms
 from ..rules.layout import Role
 from .cpu import Lock
@@ -47,9 +48,9 @@ class Meter:
     """Reads running totals when the measured time starts and ends."""
 
     def __init__(
-        self, machine: Machine, routes: Sequence[Route], locks: Mapping[str, Lock]
+        self, machine: Machine, gpu: Gpu, routes: Sequence[Route], locks: Mapping[str, Lock]
     ) -> None:
-        self._machine, self._routes, self._locks = machine, routes, locks
+        self._machine, self._gpu, self._routes, self._locks = machine, gpu, routes, locks
         self._readings: list[list[float]] = []
         scenario = machine.setup.scenario
         machine.clock.at(scenario.warmup_s * 1000, self._read)
@@ -57,7 +58,7 @@ class Meter:
 
     def _read(self, _: object) -> None:
         machine, now_ms = self._machine, self._machine.clock.now_ms
-        gpu = machine.gpu.usage()
+        gpu = self._gpu.usage()
         cpu_ms = sum(t.used_by_ms(now_ms) + t.enqueue_ms for t in machine.cpu.threads)
         totals = [gpu.switches, gpu.busy_ms, gpu.switch_ms, cpu_ms]
         totals.append(machine.decoder.used_by_ms(now_ms))

@@ -111,9 +111,7 @@ def _replay(scenario: Scenario, entry: Entry, path: Path, index: int) -> Times:
             f"{path.name} has no rows whose `stream` is {name} (it has: {known or 'none'}); "
             "change the entry's `name` or `count`, or add the rows"
         )
-    elif trace[name][0] < 0:
-        problem = f"{path.name} has a negative `arrival_ms`; count from the start of the run"
-    elif trace[name][0] >= end_ms(scenario) <= min(times[0] for times in trace.values()):
+    elif all(times[0] >= end_ms(scenario) for times in trace.values()):
         problem = (
             f"{path.name} starts after the run ends at {end_ms(scenario):g} ms; "
             "count `arrival_ms` from the start of the run, or raise `duration_s`"

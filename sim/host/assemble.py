@@ -1,0 +1,131 @@
+"""Builds the host side of a run. The clock, the CPU and the GPU may be simulated or real."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..board.setup import Setup
+from ..formats import limits
+from ..formats.entry import Entry, mean_of
+from ..formats.frames import Times
+from ..gpu.curve import latency_ms
+from ..rules.arrivals import end_ms, loop_start_ms, schedule
+from ..rules.draws import Draws
+from ..rules.layout import layout
+from .clock import Clock
+from .cpu import Cpu, Lock
+from .machine import Machine
+from .records import Records
+from .route import Route
+from .sources import ClosedLoop, Scheduled
+
+
+def sources(
+    setup: Setup, seed: int, replication: int, given: Mapping[str, Times]
+) -> tuple[list[Times], dict[int, float]]:
+    """Return each stream's schedule, and when each closed loop starts, by stream number."""
+    scenario = setup.scenario
+    schedules: list[Times] = []
+    starts_ms = {}
+    for entry in scenario.streams:
+        work_ms = _work_ms(setup, entry)
+        for index, name in enumerate(entry.stream_names):
+            times_ms = given.get(name)
+            if times_ms is None:
+                times_ms = schedule(scenario, entry, index, seed, replication, work_ms)
+            if times_ms is None or entry.closed_loop:
+                recorded = times_ms is not None and len(times_ms)
+                start_ms = float(np.min(given[name])) if recorded else loop_start_ms(entry, index)
+                starts_ms[len(schedules)] = start_ms
+                times_ms = np.empty(0)
+            schedules.append(times_ms)
+        _check_size(setup, entry, sum(map(len, schedules[-entry.count :])))
+    return schedules, starts_ms
+
+
+def assemble(
+    setup: Setup,
+    clock: Clock,
+    cpu: Cpu,
+    schedules: Sequence[Times],
+    starts_ms: Mapping[int, float],
+    seed: int,
+    replication: int,
+    trace: tuple[float, float] | None = None,
+) -> tuple[Machine, dict[int, Route], dict[str, Lock]]:
+    """Return the machine, still without its GPU, routes by stream number, and locks by process.
+
+    Only streams with a schedule or a start get a route.
+    """
+    entries = setup.scenario.streams
+    names = tuple(name for entry in entries for name in entry.stream_names)
+    records = Records(schedules, any(entry.tokens is not None for entry in entries))
+    machine = Machine(setup, layout(setup.scenario), names, clock, cpu, records, trace)
+    streams = ((entry, index) for entry in entries for index in range(entry.count))
+    for stream, (entry, index) in enumerate(streams):
+        if stream in starts_ms or len(schedules[stream]):
+            machine.draws[stream] = Draws(entry, index, seed, replication)
+    return machine, *_routes(machine)
+
+
+def connect(machine: Machine, routes: Mapping[int, Route], starts_ms: Mapping[int, float]) -> None:
+    """Start the sources, and close every route when they stop."""
+    records = machine.records
+    Scheduled(machine, routes)
+    loops = {s: ClosedLoop(machine, routes[s], s, start_ms) for s, start_ms in starts_ms.items()}
+    for stream in loops:
+        routes[stream].on_leave = lambda frame: loops[records.stream[frame]].resume()
+
+    def close(_: object) -> None:
+        for route in dict.fromkeys(routes.values()):
+            route.close()
+
+    last_ms = records.arrival_ms[records.scheduled - 1] if records.scheduled else 0
+    machine.clock.at(max(end_ms(machine.setup.scenario), last_ms), close)
+
+
+def _work_ms(setup: Setup, entry: Entry) -> float:
+    """Return how long an inferred frame, on its own, keeps the next one waiting."""
+    models = setup.profile.models
+    steps_ms = [
+        mean_of(entry.preprocess_ms),
+        latency_ms(models[entry.model], 1),
+        mean_of(entry.postprocess_ms),
+    ]
+    for stage in entry.cascade:
+        most = stage.batching.max_batch if stage.batching else 1
+        full, rest = divmod(round(mean_of(stage.crops)), most)
+        rest_ms = latency_ms(models[stage.model], rest) if rest else 0
+        steps_ms.append(full * latency_ms(models[stage.model], most) + rest_ms)
+    if entry.pipelined:
+        return max(steps_ms[0], steps_ms[2], steps_ms[1] + sum(steps_ms[3:]))
+    return sum(steps_ms)
+
+
+def _check_size(setup: Setup, entry: Entry, frames: int) -> None:
+    """Refuse a cascade whose inferences would take as long as too many frames."""
+    for place, stage in enumerate(entry.cascade):
+        crops = frames / entry.infer_every / stage.infer_every * mean_of(stage.crops)
+        batches = crops / min(stage.batching.max_batch if stage.batching else 1, 32)
+        if batches > limits.FRAMES:
+            scenario = setup.scenario
+            raise scenario.error(
+                ("streams", scenario.streams.index(entry), "cascade", place, "crops"),
+                f"{crops:,.0f} crops are more than one run can hold; shorten `duration_s`",
+            )
+
+
+def _routes(machine: Machine) -> tuple[dict[int, Route], dict[str, Lock]]:
+    """Return each sending stream's route by its number, and each interpreter lock."""
+    plan = machine.layout
+    numbers = {name: number for number, name in enumerate(machine.names)}
+    routes: dict[int, Route] = {}
+    locks: dict[int, Lock] = {}
+    for pipeline in plan.pipelines:
+        members = (numbers[f"{pipeline.entry.name}/{index}"] for index in pipeline.streams)
+        if streams := [stream for stream in members if stream in machine.draws]:
+            if machine.setup.scenario.cpu.interpreter_lock:
+                locks.setdefault(pipeline.process, Lock())
+            route = Route(machine, pipeline, streams, locks.get(pipeline.process))
+            routes.update(dict.fromkeys(streams, route))
+    return routes, {plan.processes[process].name: lock for process, lock in locks.items()}
