@@ -71,10 +71,20 @@ def unlocked_setup(setup: Setup) -> Setup | None:
     return Setup(scenario, profile.model_copy(update={"models": apply_clocks(scenario, profile)}))
 
 
+def jetpack_version(scenario: Scenario, profile: Profile) -> tuple[int, int] | None:
+    """Return the JetPack that the scenario, or else the profile, names; None if neither does."""
+    return parse_jetpack(scenario.jetpack or profile.jetpack)
+
+
+def parse_jetpack(text: str | None) -> tuple[int, int] | None:
+    """Return the major and minor version in text such as `JetPack 6.2.1`; None if there is none."""
+    version = re.search(r"(\d+)(?:\.(\d+))?", text or "")
+    return (int(version[1]), int(version[2] or 0)) if version else None
+
+
 def supports_mps(scenario: Scenario, profile: Profile) -> bool:
     """Return False if the scenario, or else the profile, names a JetPack from before 6.1."""
-    version = re.search(r"(\d+)(?:\.(\d+))?", scenario.jetpack or profile.jetpack or "")
-    return not version or (int(version[1]), int(version[2] or 0)) >= FIRST_MPS_JETPACK
+    return (jetpack_version(scenario, profile) or FIRST_MPS_JETPACK) >= FIRST_MPS_JETPACK
 
 
 def _check_mps(scenario: Scenario, profile: Profile) -> None:

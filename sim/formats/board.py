@@ -12,6 +12,8 @@ class PowerMode(Section):
     cpu_cores: Count
     cpu_mhz: Positive | None = None
     memory_gb_per_s: Positive | None = None
+    jetpack: str | None = None
+    """The first JetPack that has this mode, for one that came late."""
     source: Source = "measured"
     """`assumed` widens the range of every timing that is moved to or from this mode."""
 
