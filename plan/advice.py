@@ -1,0 +1,147 @@
+"""Search for set-ups that fit more than the scenario as written.
+
+Under each sharing mode, one kind of change after another is tried on top of the best so far. Each
+rival is screened once, just past the best's capacity, and only one that fits there is followed up.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from ..sim.board.setup import Setup
+from . import moves as catalogue
+from .lab import Lab, together
+from .moves import Move, merged
+from .search import FAR, NEAR, edge, estimate
+
+ERROR = 0.05
+"""Capacities within this share of each other cannot be told apart."""
+_RELIEF = 0.9  # a change that fits no more must cut the stress to this share to be kept
+_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Option:
+    """Some changes, and the largest step at which they fit across the range."""
+
+    moves: tuple[Move, ...]
+    step: int
+    checked: bool = False
+    """Whether a full check backs the step, and not only screens."""
+
+    @property
+    def changes(self) -> dict[str, object]:
+        """All of the moves' changes."""
+        return merged(self.moves)
+
+    @property
+    def effort(self) -> int:
+        """How much the moves complicate the set-up."""
+        return sum(move.effort for move in self.moves)
+
+    def rivals(self, other: "Option") -> bool:
+        """Return whether this fits as much as `other`, within the error."""
+        return self.step >= other.step * (1 - ERROR)
+
+
+def screened(lab: Lab, moves: Iterable[Move], near: int) -> Option:
+    """Return the moves with their estimated capacity, looked for around step `near`."""
+    moves = tuple(moves)
+    screens = lab.screens(merged(moves), "cautious")
+    step = edge(screens.fits, near, screens.last, 0.15)
+    return Option(moves, step or estimate(screens, near)[0])
+
+
+def settled(lab: Lab, option: Option) -> Option:
+    """Return the option with the capacity at which `simulate` says that it is met."""
+    changes = option.changes
+    screens = lab.screens(changes, "cautious")
+
+    def holds(step: int) -> bool:
+        worth_it = screens.stress(step) <= (NEAR if step > option.step else FAR)
+        return worth_it and lab.check(changes, step).holds("cautious")
+
+    return replace(option, step=edge(holds, option.step, screens.last, 0.02), checked=True)
+
+
+def explore(lab: Lab, setup: Setup, start: Option) -> list[Option]:
+    """Return the set-ups that the search passed through from `start`, which are estimates."""
+
+    def under(sharing: Sequence[Move]) -> list[Option]:
+        path = [screened(lab, (*start.moves, *sharing), start.step) if sharing else start]
+        mode = str(path[0].changes.get("sharing", setup.scenario.sharing))
+        return _climb(lab, path, catalogue.choices(setup, lab.growth, mode))
+
+    modes = [[], *([move] for move in catalogue.sharing_moves(setup))]
+    found = [option for path in together(under, modes) for option in path]
+    best = simplest_best(found)
+    bases = [start] if best == start else [start, best]
+    boards = together(lambda base: _climb(lab, [base], catalogue.board_choices(setup)), bases)
+    return found + [option for path in boards for option in path[1:]]
+
+
+def _climb(lab: Lab, path: list[Option], choices: Iterable[Sequence[Move]]) -> list[Option]:
+    for rivals in choices:
+        if rivals and (better := _challenge(lab, path[-1], rivals)):
+            path.append(better)
+    return path
+
+
+def _challenge(lab: Lab, holder: Option, rivals: Sequence[Move]) -> Option | None:
+    """Return `holder` with the best of the rivals added, or None if none helps."""
+
+    def stress(moves: Sequence[Move], step: int) -> float:
+        return lab.screen(merged(moves), step, "cautious").stress("cautious")
+
+    best = None
+    while rivals:
+        reached = (best or holder).step
+        target = reached + 1 + int(reached * ERROR)
+        if target > lab.growth.last_step:
+            break
+        stresses = [stress((*holder.moves, move), target) for move in rivals]
+        least = min(stresses)
+        passed = [move for move, value in zip(rivals, stresses, strict=True) if value <= 1]
+        if not passed:
+            if best is None and least < _RELIEF * stress(holder.moves, target):
+                moves = (*holder.moves, rivals[stresses.index(least)])
+                eased = screened(lab, moves, reached)
+                return eased if eased.step >= reached else None
+            break
+        # Rivals come simplest first, so a later one must be clearly better to go ahead.
+        ahead = next(
+            m
+            for m, value in zip(rivals, stresses, strict=True)
+            if value * _RELIEF <= least and value <= 1
+        )
+        best = screened(lab, (*holder.moves, ahead), target)
+        rivals = [move for move in passed if move is not ahead]
+    return best
+
+
+def simplest_best(options: Sequence[Option]) -> Option:
+    """Return the simplest of the options that fit the most, within the error."""
+    top = max(options, key=lambda option: option.step)
+    return min((o for o in options if o.rivals(top)), key=lambda o: (o.effort, -o.step))
+
+
+def shortlist(found: Sequence[Option], start: Option, enough: int | None) -> list[Option]:
+    """Return the few options that are worth a full check and a place in the answer.
+
+    They are the best, the simplest that reaches step `enough`, the best that leaves the board's
+    settings alone, and then others that no simpler one matches. Those with no gain come last.
+    """
+    others = [option for option in found if option != start and option.step >= max(start.step, 1)]
+    if not others:
+        return []
+    software = [o for o in others if not {"power_mode", "clocks"} & o.changes.keys()]
+    picks = [simplest_best(others)]
+    sufficient = [option for option in others if enough and start.step < enough <= option.step]
+    picks += [min(sufficient, key=lambda o: (o.effort, -o.step))] if sufficient else []
+    picks += [simplest_best(software)] if software else []
+
+    def outdone(option: Option) -> bool:
+        return any(o.effort < option.effort and o.rivals(option) for o in found)
+
+    picks += sorted(others, key=lambda o: (o.step <= start.step, outdone(o), -o.step, o.effort))
+    unique = {str(option.changes): option for option in picks}
+    return list(unique.values())[:_SHOWN]

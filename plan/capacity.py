@@ -1,0 +1,232 @@
+"""How far one entry can grow, and what to change so that more fits."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..sim.answer.verdict import Outlook
+from ..sim.board.setup import Setup, resolve, unlocked_setup
+from ..sim.errors import InputError
+from ..sim.formats.load import edit, load_scenario
+from ..sim.formats.scenario import Scenario
+from . import moves as catalogue
+from .advice import Option, explore, screened, settled, shortlist, simplest_best
+from .check import Check
+from .describe import describe, plan_notes
+from .growth import Growth, growth_of
+from .lab import Lab, in_background, together, with_targets
+from .limit import Limit, ceilings, limit_of
+from .moves import Move
+from .pool import local_pool
+from .result import Plan
+from .search import edge, estimate, largest
+from .trials import screen
+
+Progress = Callable[[str, float], None]
+
+_UNLOCKED = Move("unlocked clocks", {"clocks": "unlocked"}, None, 0)
+_MOST_GUESSED_GROWTH = 16
+
+
+@dataclass(frozen=True)
+class _Advice:
+    alternatives: Sequence[Option] = ()
+    trade_offs: Sequence[Option] = ()
+
+
+def plan(
+    scenario: Scenario | str | Path,
+    grow: str | None = None,
+    *,
+    rate: bool = False,
+    cameras: int | None = None,
+    advice: bool = True,
+    choose: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Plan:
+    """Find the largest count of entry `grow`, or with `rate` its frame rate, that fits.
+
+    It fits when `simulate` with this `seed` calls every `slo` "met", and a run on fresh draws
+    meets them too. An entry with no `slo` must keep up with its source. With `advice`, other
+    set-ups are searched within the scenario's `constraints`; given `cameras`, the one recommended
+    is the simplest that needs the fewest boards. `choose` picks another by its number.
+    The answer does not depend on `workers`, which is by default one a core.
+
+    Raises InputError for a bad scenario or option, or an entry that cannot grow.
+    """
+    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    setup, growth = resolve(scenario), growth_of(scenario, grow, rate)
+    _check_request(scenario, growth, cameras, seed)
+    report = progress or (lambda what, done: None)
+    guess = _guess(scenario, growth)  # also loads the compiled core, for the workers to inherit
+    with local_pool(workers) as pool:
+        lab = Lab(scenario, growth, seed, pool.executor, typical_step=guess)
+        lab.excused = _excused(lab)
+        report("Finding the limit", 0.1)
+        cautious = in_background(_confirmed_step, lab, guess)
+        hopeful = in_background(_largest_step, lab, "hopeful", guess)
+        start = Option((), estimate(lab.screens({}, "cautious"), guess)[0])
+        free = [[_UNLOCKED]] if unlocked_setup(setup) else []
+        unlocked = in_background(together, lambda m: _capacity(lab, m, start.step), free)
+        report("Searching for better set-ups" if advice else "Confirming", 0.3)
+        found = _advise(lab, setup, start, cameras, report) if advice else _Advice()
+        written = Option((), cautious.result(), checked=True)
+        answer = _as_plan(lab, setup, written, found, cameras, choose)
+        return replace(
+            answer,
+            hopeful_size=growth.size(max(hopeful.result(), written.step)),
+            unlocked_size=next((growth.size(o.step) for o in unlocked.result()), None),
+            simulations=lab.simulations,
+        )
+
+
+def _check_request(scenario: Scenario, growth: Growth, cameras: int | None, seed: int) -> None:
+    if seed < 0:
+        raise InputError(f"the seed must be 0 or more, not {seed}")
+    if cameras is not None and cameras < 1:
+        raise InputError(f"cameras must be at least 1, not {cameras}")
+    if cameras and growth.rate:
+        raise InputError(
+            "--cameras counts boards at the rate as written, so it cannot go with --rate."
+            f" For the rate that they get on one board, use --set streams.{growth.name}.count=N"
+        )
+    slos = (entry.slo and (entry.slo.p99_ms or entry.slo.min_fps) for entry in scenario.streams)
+    if all(entry.closed_loop for entry in scenario.streams) and not any(slos):
+        raise scenario.error(
+            ("streams", growth.index, "fps"),
+            "a closed loop has no source to keep up with, so any number fit. Say what each must"
+            " achieve, as in `slo: {min_fps: 15}`",
+        )
+
+
+def _guess(scenario: Scenario, growth: Growth) -> int:
+    """Return a step at which the busiest resource should be nearly full."""
+    step = min(growth.step_of(scenario), growth.last_step)
+    check = screen(with_targets(scenario), 0, "nominal", {})
+    load = max(check.share(resource) for resource in ("gpu", "cpu", "decoder", "memory"))
+    factor = min(0.85 / max(load, 1e-9), _MOST_GUESSED_GROWTH)
+    return max(1, min(round(step * factor), growth.last_step))
+
+
+def _excused(lab: Lab) -> frozenset[str]:
+    """Return the entries that are evidently best-effort.
+
+    They have no `slo` although others do, and fall behind even beside the least of the grown one.
+    """
+    entries = lab.scenario.streams
+    loose = {entry.name for entry in entries if not entry.slo} - {lab.growth.name}
+    if not loose or not any(entry.slo for entry in entries):
+        return frozenset()
+    streams = lab.screen({}, 1, "nominal").streams
+    return frozenset(e.name for e in streams if e.name in loose and str(e.verdict) == "missed")
+
+
+def _largest_step(lab: Lab, outlook: Outlook, guess: int) -> int:
+    return largest(lab.screens({}, outlook), lambda step: lab.check({}, step).holds(outlook), guess)
+
+
+def _confirmed_step(lab: Lab, guess: int) -> int:
+    """Return the largest step that is met, and that also holds on fresh draws."""
+
+    def holds(step: int) -> bool:
+        return lab.confirm({}, step).holds("nominal") and lab.check({}, step).holds("cautious")
+
+    step = _largest_step(lab, "cautious", guess)
+    return edge(holds, step, last=step, reach=0.02)
+
+
+def _capacity(lab: Lab, moves: Sequence[Move], near: int) -> Option:
+    return settled(lab, screened(lab, moves, near))
+
+
+def _advise(
+    lab: Lab, setup: Setup, start: Option, cameras: int | None, report: Progress
+) -> _Advice:
+    required = catalogue.required(setup.scenario)
+    base = screened(lab, required, start.step) if required else start
+    allowed = resolve(edit(setup.scenario, base.changes))
+    losses = catalogue.trade_offs(allowed.scenario.streams[lab.growth.index], lab.growth)
+    lossy = in_background(together, lambda m: screened(lab, [*required, m], base.step), losses)
+    found = explore(lab, allowed, base)
+    best = max(option.step for option in found)
+    enough = math.ceil(cameras / math.ceil(cameras / best)) if cameras and best else None
+    picks = [base] * bool(required) + shortlist(found, base, enough)
+    report("Confirming", 0.7)
+    checked = together(lambda option: settled(lab, option), picks)
+    return _Advice(checked, [option for option in lossy.result() if option.step > base.step])
+
+
+def _as_plan(
+    lab: Lab, setup: Setup, written: Option, found: _Advice, cameras: int | None, choose: int | None
+) -> Plan:
+    broken = bool(catalogue.required(setup.scenario))
+    least = 1 if broken else max(written.step, 1)
+    alternatives = [option for option in found.alternatives if option.step >= least]
+    alternatives.sort(key=lambda option: (-option.step, option.effort))
+    options = [written, *alternatives, *(o for o in found.trade_offs if o.step > written.step)]
+    permitted = alternatives if broken and alternatives else [written, *alternatives]
+    recommended = options.index(_recommend(permitted, cameras))
+    chosen = recommended if choose is None else choose
+    if not 0 <= chosen < len(options):
+        raise InputError(f"--choose {choose}: the set-ups are numbered 0 to {len(options) - 1}")
+    if not options[chosen].checked:
+        options[chosen] = settled(lab, options[chosen])
+    next_step, failed, limit = _limit(lab, written.step)
+    described = [
+        describe(lab, number, option, written, cameras, trade_off=number > len(alternatives))
+        for number, option in enumerate(options)
+    ]
+    planned = lab.check({}, written.step) if written.step else failed
+    size = lab.growth.size
+    return Plan(
+        setup=setup,
+        seed=lab.seed,
+        grow=lab.growth.name,
+        rate=lab.growth.rate,
+        as_written=replace(described[0], limited_by=limit.resource),
+        hopeful_size=size(written.step),
+        next_size=size(next_step),
+        limit=limit,
+        ceilings=tuple(ceilings(*_two_sizes(lab, next_step, failed), planned)),
+        cameras=cameras or setup.scenario.streams[lab.growth.index].count,
+        confirmed_seeds=(lab.seed, lab.confirming_seed),
+        alternatives=tuple(described[1 : len(alternatives) + 1]),
+        trade_offs=tuple(described[len(alternatives) + 1 :]),
+        recommended=recommended,
+        chosen=chosen,
+        notes=(*plan_notes(lab, setup, written, cameras), *planned.notes),
+    )
+
+
+def _recommend(options: Sequence[Option], cameras: int | None) -> Option:
+    fitting = [option for option in options if option.step]
+    if cameras and fitting:
+        return min(fitting, key=lambda o: (math.ceil(cameras / o.step), o.effort, -o.step))
+    return simplest_best(options)
+
+
+def _limit(lab: Lab, step: int) -> tuple[int, Check, Limit]:
+    """Return the step at which the limit shows, its check, and the limit."""
+    if step == lab.growth.last_step:
+        trace = lab.scenario.streams[lab.growth.index].trace
+        detail = (
+            "the trace has no more streams" if trace else "this is the most that can be simulated"
+        )
+        return step, lab.check({}, step), Limit("scenario", detail)
+    failed = lab.check({}, step + 1)
+    if failed.holds("cautious"):
+        failed = lab.confirm({}, step + 1)
+        reasons = tuple(f"on fresh draws, {reason}" for reason in failed.verdict.reasons)
+        return step + 1, failed, replace(limit_of(failed), reasons=reasons)
+    return step + 1, failed, limit_of(failed)
+
+
+def _two_sizes(lab: Lab, step: int, check: Check) -> Iterator[tuple[float, Check]]:
+    """Yield the loads at two sizes, the smaller first, one of which is `step`."""
+    other = step // 2 or min(2, lab.growth.last_step)
+    pairs = {other: lab.screen({}, other, "nominal"), step: check}
+    for size in sorted([other, step]):
+        yield lab.growth.size(size), pairs[size]

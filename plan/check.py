@@ -1,0 +1,76 @@
+"""What one simulation says about a candidate: whether it fits, how nearly, and what is full."""
+
+import math
+from dataclasses import dataclass
+
+from ..sim.answer.records import EntryMetrics, Load, Verdict
+from ..sim.answer.verdict import LEAST_KEPT_SHARE, Outlook
+from ..sim.formats.entry import Slo
+
+FULL = 0.97
+"""From this load, more streams cannot cure a miss."""
+
+_STRESS_A_LOST_SHARE = 10  # losing 5% of the frames counts as a P99 that is 50% over
+_OVERLOADED_STRESS = 2
+_OUT_OF_MEMORY_STRESS = 100
+
+
+@dataclass(frozen=True)
+class Check:
+    """A simulation's figures and verdict, without its frames. Empty for an invalid scenario."""
+
+    verdict: Verdict
+    streams: tuple[EntryMetrics, ...] = ()
+    loads: tuple[Load, ...] = ()
+    slos: tuple[Slo | None, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def holds(self, outlook: Outlook) -> bool:
+        """Return whether the verdict is "met" or, when hopeful, at least not "missed"."""
+        outcome = self.verdict.outcome
+        return outcome != "missed" if outlook == "hopeful" else outcome == "met"
+
+    def share(self, resource: str, outlook: Outlook = "nominal") -> float:
+        """Return the load on a resource; 0 where it is unknown."""
+        load = next((load for load in self.loads if load.resource == resource), None)
+        if load and load.share_range and outlook == "cautious":
+            return load.share_range[1]
+        return (load and load.share) or 0.0
+
+    def saturated(self, outlook: Outlook) -> bool:
+        """Return whether it misses with a resource full, so that anything larger misses too."""
+        if self.holds(outlook):
+            return False
+        memory = self.share("memory", outlook) > 1
+        return memory or any((load.share or 0) >= FULL for load in self.loads)
+
+    def stress(self, outlook: Outlook) -> float:
+        """Return how near the worst target is to its limit: at most 1 exactly when it `holds`."""
+        if not self.streams:
+            return math.inf
+        pairs = zip(self.streams, self.slos, strict=True)
+        stress = max((_stress(entry, slo) for entry, slo in pairs if slo), default=0.0)
+        if (memory := self.share("memory", outlook)) > 1:
+            stress = max(stress, _OUT_OF_MEMORY_STRESS * memory)
+        return min(stress, 1) if self.holds(outlook) else max(stress, 1 + 1e-9)
+
+
+def worst_p99_ms(entry: EntryMetrics) -> float | None:
+    """Return the P99 of the entry's slowest stream, which its `slo` is judged by."""
+    p99s = (stream.p99_ms for stream in entry.per_stream if stream.p99_ms is not None)
+    return None if entry.overloaded else max(p99s, default=None)
+
+
+def _stress(entry: EntryMetrics, slo: Slo) -> float:
+    live = [stream for stream in entry.per_stream if stream.source_fps != 0]
+    if slo.min_fps:
+        short = 1 - min((s.sustained_fps for s in live), default=math.inf) / slo.min_fps
+    else:
+        short = LEAST_KEPT_SHARE - min((s.kept_share for s in live), default=1.0)
+    short = max(short, entry.lag_growth_ms_per_s / 1000)
+    stress = 1 + _STRESS_A_LOST_SHARE * short if short > 0 else 0.0
+    if slo.p99_ms is None:
+        return stress
+    if entry.overloaded:
+        return _OVERLOADED_STRESS * stress
+    return max(stress, (worst_p99_ms(entry) or 0) / slo.p99_ms)

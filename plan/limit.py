@@ -1,0 +1,114 @@
+"""Name what stops an entry from growing, and how far each resource would let it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..sim.answer.records import Load
+from ..sim.answer.verdict import Outlook
+from ..sim.answer.wording import percent
+from .check import Check
+
+RESOURCES = ("gpu", "cpu", "decoder", "memory")
+
+_NEARLY_FULL = 0.85
+_HOST_LOADS = ("interpreter lock", "cpu thread", "blocking loop")
+_EXPLANATIONS = {
+    "batching": "frames wait for a batch to fill",
+    "gpu": "frames wait for each other on the GPU",
+    "cpu": "frames wait for CPU work",
+    "latency": "a frame takes too long even when nothing waits",
+}
+
+
+@dataclass(frozen=True)
+class Limit:
+    """Why the next step does not fit."""
+
+    resource: str
+    """`gpu`, `cpu`, `decoder`, `memory`, `batching` (the wait for a batch), `latency` (the work
+    itself), or `scenario` (a larger one cannot be simulated)."""
+    detail: str
+    reasons: tuple[str, ...] = ()
+    """The targets that are missed there."""
+    measure: tuple[str, ...] = ()
+    """What to measure, when only the cautious end of the range misses."""
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """The size at which one resource would be full, if nothing else gave out first."""
+
+    resource: str
+    load: float | None
+    """At the planned size."""
+    size: float | None
+    """None where the entry does not use the resource, or its capacity is unknown."""
+    cautious_size: float | None
+
+
+def limit_of(failed: Check) -> Limit:
+    """Return the limit that a check just past the capacity shows."""
+    reasons, measure = failed.verdict.reasons, failed.verdict.measure
+    if not failed.streams:
+        return Limit("scenario", "the next size is not a valid scenario", reasons)
+    load = _full_load(failed)
+    if load is None:
+        resource = _longest_wait(failed)
+        return Limit(resource, _EXPLANATIONS[resource], reasons, measure)
+    share = percent(load.share)
+    if load.share_range and load.fits:
+        share += f", and up to {percent(load.share_range[1])} at the cautious end"
+    resource = "cpu" if load.resource in _HOST_LOADS else load.resource
+    if load.resource == "blocking loop" and failed.share("gpu") > _NEARLY_FULL:
+        resource = "gpu"
+    return Limit(resource, f"{load.resource} load {share} ({load.detail})", reasons, measure)
+
+
+def _full_load(failed: Check) -> Load | None:
+    """Return the resource that is full, or nearly: surely if any is, or else maybe."""
+    outlooks: tuple[Outlook, ...] = ("nominal", "cautious")
+    for outlook in outlooks:
+        shares = {load: failed.share(load.resource, outlook) for load in failed.loads}
+        # Memory costs nothing until it runs out.
+        full = [
+            load
+            for load, share in shares.items()
+            if share > (1 if load.resource == "memory" else _NEARLY_FULL)
+        ]
+        streams_hold = all(not e.verdict or e.verdict.outcome == "met" for e in failed.streams)
+        if streams_hold:
+            full = [load for load in full if load.resource == "memory"]
+        if full:
+            return max(full, key=lambda load: shares[load])
+    return None
+
+
+def _longest_wait(failed: Check) -> str:
+    """Return where the entries that miss spend their time, when no resource is full."""
+    missing = [e for e in failed.streams if e.verdict and e.verdict.outcome != "met"]
+    spent = {part: sum(e.time_ms.get(part, 0) for e in missing) for part in ("batch_wait", "cpu")}
+    if sum(entry.count for entry in failed.streams) == 1:
+        return "batching" if spent["batch_wait"] > 0 else "latency"
+    if spent["batch_wait"] > sum(e.mean_ms or 0 for e in missing) / 2:
+        return "batching"
+    return "cpu" if spent["cpu"] and failed.share("cpu") > failed.share("gpu") else "gpu"
+
+
+def ceilings(
+    small: tuple[float, Check], large: tuple[float, Check], planned: Check
+) -> Iterator[Ceiling]:
+    """Yield each resource's ceiling, on the line through its loads at two sizes."""
+
+    def full_at(resource: str, outlook: Outlook) -> float | None:
+        low, high = small[1].share(resource, outlook), large[1].share(resource, outlook)
+        if high - low < 1e-3 * (large[0] > small[0]) or high <= low or not small[1].streams:
+            return None
+        return max(
+            0, math.floor(small[0] + (1 - low) / (high - low) * (large[0] - small[0]) + 1e-6)
+        )
+
+    shares = {load.resource: load.share for load in planned.loads}
+    for resource in RESOURCES:
+        sizes = full_at(resource, "nominal"), full_at(resource, "cautious")
+        yield Ceiling(resource, shares.get(resource), *sizes)

@@ -1,0 +1,271 @@
+"""What `plan` returns."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from ..sim.answer.display import Displayable
+from ..sim.answer.records import DeviceFigures, EntryMetrics
+from ..sim.answer.result import entry_dict
+from ..sim.answer.wording import listed, number, setting
+from ..sim.board.setup import Setup
+from ..sim.errors import InputError
+from ..sim.formats.scenario import Scenario
+from ..sim.formats.write import to_yaml
+from .check import worst_p99_ms
+from .deploy import settings, write_deployment
+from .limit import Ceiling, Limit
+
+_LIMITS = {
+    "gpu": "the GPU",
+    "cpu": "the CPU",
+    "decoder": "the video decoder",
+    "memory": "memory",
+    "batching": "the wait for a batch",
+    "latency": "the time that one frame takes",
+    "scenario": "what can be simulated",
+}
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """One way to set the board up, and how much it fits across the prediction's range."""
+
+    number: int
+    """What `choose` takes. The scenario as written is 0."""
+    steps: tuple[str, ...]
+    """What changes, in words."""
+    changes: Mapping[str, object]
+    """The same by dotted key, as `edit` and `--set` take them."""
+    size: float
+    """The largest count, or frame rate, that fits; 0 if none does."""
+    boards: int | None
+    """For the plan's `cameras`; None if nothing fits or the rate was grown."""
+    limited_by: str
+    gains: tuple[str, ...]
+    costs: tuple[str, ...]
+    trade_off: bool
+    """It gains by skipping or dropping frames, so it is never recommended."""
+    confirmed: bool
+    """Whether `simulate` of `scenario` has been run and is "met". Otherwise an estimate."""
+    scenario: Scenario | None
+    """Ready to deploy, at `size` or at one board's share of the `cameras` asked for."""
+    streams: tuple[EntryMetrics, ...]
+    """The prediction at `size`."""
+
+    @property
+    def summary(self) -> str:
+        """The changes as one phrase."""
+        return "; ".join(self.steps) or "as written"
+
+
+@dataclass(frozen=True, repr=False)
+class Plan(Displayable):
+    """How far one entry can grow as written, what limits it, and what would fit more."""
+
+    setup: Setup
+    """The scenario as written, with its device."""
+    seed: int
+    grow: str
+    rate: bool
+    """Whether sizes are frame rates, and not counts."""
+    as_written: Alternative
+    hopeful_size: float
+    """The largest size that is not "missed": it fits at the hopeful end of the range."""
+    next_size: float
+    """The size at which `limit` was seen."""
+    limit: Limit
+    ceilings: tuple[Ceiling, ...]
+    cameras: int
+    """The number that `boards` is for: as asked, or else the entry's count as written."""
+    confirmed_seeds: tuple[int, ...]
+    """The seeds of the full-length runs behind the answer. The search's screens used neither."""
+    unlocked_size: float | None = None
+    """With unlocked clocks, for a Jetson scenario that does not state its `clocks`."""
+    alternatives: tuple[Alternative, ...] = ()
+    trade_offs: tuple[Alternative, ...] = ()
+    recommended: int = 0
+    """The number of the simplest set-up that is as good as the best."""
+    chosen: int = 0
+    """The number of the set-up that `scenario`, `settings` and `write` are about."""
+    notes: tuple[str, ...] = ()
+    simulations: int = 0
+
+    @property
+    def max_count(self) -> int:
+        """The largest count that fits as written. If the rate was grown, the count that it has."""
+        return self._count(self.as_written.size)
+
+    @property
+    def hopeful_count(self) -> int:
+        """Likewise, at the hopeful end of the range."""
+        return self._count(self.hopeful_size)
+
+    @property
+    def max_fps(self) -> float | None:
+        """The highest rate of the entry's fastest stream, if the rate was grown."""
+        return self.as_written.size if self.rate else None
+
+    @property
+    def limited_by(self) -> str:
+        """The resource that gives out first. See `Limit.resource`."""
+        return self.limit.resource
+
+    @property
+    def boards(self) -> int | None:
+        """The boards that `cameras` need as written, each also running the other entries."""
+        return self.as_written.boards
+
+    @property
+    def options(self) -> tuple[Alternative, ...]:
+        """Every set-up, in order of its number."""
+        return self.as_written, *self.alternatives, *self.trade_offs
+
+    @property
+    def scenario(self) -> Scenario | None:
+        """The chosen set-up as a scenario; None if it fits nothing."""
+        return self.options[self.chosen].scenario
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """The chosen set-up's shell, Triton and DeepStream settings, by file name."""
+        return settings(self.scenario) if self.scenario else {}
+
+    def write(self, path: str | Path, force: bool = False) -> list[Path]:
+        """Write the chosen set-up into a folder, or as one `.yaml` file. Returns the files.
+
+        Raises InputError if nothing fits, or if `path` exists and there is no `force`.
+        """
+        if self.scenario is None:
+            raise InputError(f"{path} is not written, since the chosen set-up fits nothing")
+        return write_deployment(Path(path), self.scenario, force)
+
+    def words(self, size: float) -> str:
+        """Return a size with its unit."""
+        return f"{size:g} {'fps' if self.rate else 'stream' + 's' * (size != 1)}"
+
+    @property
+    def setting(self) -> str:
+        """The device, its state and its sharing mode, as written."""
+        profile, sharing = self.setup.profile, self.setup.scenario.sharing
+        state = DeviceFigures(profile.name, profile.power_mode, profile.clocks, sharing, 0, 0, 0)
+        return setting(state)
+
+    @property
+    def headline(self) -> str:
+        """How much fits and what limits it, as plain text."""
+        size = self.as_written.size
+        fits = f"{self.grow} fits {'up to ' * self.rate}{self.words(size)}"
+        if not size:
+            sure = "Nothing fits" if not self.hopeful_size else "Nothing is sure to fit"
+            fits = f"{sure} for {self.grow}, not even {self.words(self.next_size)}"
+        hopeful = f" ({self.hopeful_size:g} at the hopeful end of the range)"
+        return (
+            f"{fits}{hopeful * (self.hopeful_size > size)}, limited by {_LIMITS[self.limited_by]}."
+        )
+
+    @property
+    def details(self) -> list[str]:
+        """The sentences that follow the headline: the limit, the boards and the clocks."""
+        missed = f" {'; '.join(self.limit.reasons)}." if self.limit.reasons else ""
+        lines = [f"At {self.words(self.next_size)}: {self.limit.detail}.{missed}"]
+        if self.boards and (self.boards > 1 or self.cameras != self._written_count):
+            each = math.ceil(self.cameras / self.boards)
+            need = f"need {self.boards} boards, with up to {each} on each"
+            lines.append(f"{self.cameras} cameras {need if self.boards > 1 else 'fit one board'}.")
+        if self.unlocked_size is not None:
+            fits = self.words(self.unlocked_size)
+            lines.append(
+                f"With unlocked clocks, the factory state: {fits}. Set `clocks` to choose."
+            )
+        return lines
+
+    @property
+    def recommendation(self) -> str:
+        """Which set-up to use, as one sentence."""
+        best = self.options[self.recommended]
+        if not best.size:
+            return "No set-up that was tried fits either."
+        if not self.recommended:
+            return "Keep the scenario as written: no change gains enough to be worth it."
+        return f"Recommended: {best.number}, {listed(best.steps)}, for {self.words(best.size)}."
+
+    def rows(self) -> list[dict[str, object]]:
+        """Return each set-up's main figures, keyed by heading."""
+        rows = []
+        for option in self.options:
+            grown = [entry for entry in option.streams if entry.name == self.grow]
+            row = {
+                "No.": option.number,
+                "Set-up": "Trade-off: " * option.trade_off + option.summary,
+                "fps" if self.rate else "Streams": f"{'~' * (not option.confirmed)}{option.size:g}",
+                "Boards": option.boards or "-",
+                "P99 ms": number(worst_p99_ms(grown[0]) if grown else None),
+                "Limit": option.limited_by,
+                "Gains": "; ".join(option.gains),
+                "Costs": "; ".join(option.costs),
+            }
+            rows.append({k: v for k, v in row.items() if not (self.rate and k == "Boards")})
+        return rows
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the document that `--json` prints."""
+        written = self._option_dict(self.as_written)
+        return {
+            **{key: written[key] for key in ("max_count", "max_fps", "limited_by", "boards")},
+            "hopeful_count": self.hopeful_count,
+            "hopeful_fps": self.hopeful_size if self.rate else None,
+            "unlocked_fps" if self.rate else "unlocked_count": self.unlocked_size,
+            "grow": self.grow,
+            "cameras": self.cameras,
+            "summary": self.headline,
+            "limit": {"at": self.next_size, **asdict(self.limit)},
+            "ceilings": [asdict(ceiling) for ceiling in self.ceilings],
+            "streams": written["streams"],
+            "alternatives": [self._option_dict(option) for option in self.alternatives],
+            "trade_offs": [self._option_dict(option) for option in self.trade_offs],
+            "recommended": self.recommended,
+            "chosen": self.chosen,
+            "scenario": self.scenario and to_yaml(self.scenario),
+            "settings": self.settings,
+            "device": self.setup.profile.name,
+            "power_mode": self.setup.profile.power_mode,
+            "clocks": self.setup.profile.clocks,
+            "sharing": self.setup.scenario.sharing,
+            "notes": list(self.notes),
+            "seed": self.seed,
+            "confirmed_seeds": list(self.confirmed_seeds),
+            "simulations": self.simulations,
+        }
+
+    def _option_dict(self, option: Alternative) -> dict[str, Any]:
+        brief = ("per_stream", "measure")
+        streams = map(entry_dict, option.streams)
+        return {
+            "number": option.number,
+            "summary": option.summary,
+            "max_count": self._count(option.size),
+            "max_fps": option.size if self.rate else None,
+            "limited_by": option.limited_by,
+            "boards": option.boards,
+            "sharing": option.changes.get("sharing", self.setup.scenario.sharing),
+            "changes": dict(option.changes),
+            "gains": list(option.gains),
+            "costs": list(option.costs),
+            "trade_off": option.trade_off,
+            "confirmed": option.confirmed,
+            "streams": [{k: v for k, v in s.items() if k not in brief} for s in streams],
+        }
+
+    @property
+    def _written_count(self) -> int:
+        return next(e.count for e in self.setup.scenario.streams if e.name == self.grow)
+
+    def _count(self, size: float) -> int:
+        return self._written_count * (size > 0) if self.rate else int(size)
+
+    def __repr__(self) -> str:
+        lines = "".join(f"\n  {o.number}. {o.summary}: {self.words(o.size)}" for o in self.options)
+        return f"<Plan: {self.headline}{lines}>"

@@ -1,0 +1,190 @@
+"""What `sweep` returns, as rows, CSV, JSON and a DataFrame."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..sim.answer import wording
+from ..sim.answer.display import Displayable
+from ..sim.answer.records import EntryMetrics
+from ..sim.answer.result import Result
+from ..sim.errors import InputError
+from ..sim.formats.scenario import Scenario
+from ..sim.formats.write import atomic, check_writable, csv_line
+from .check import worst_p99_ms
+from .journal import Point
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_METRICS = (
+    *("count", "fps", "inferred_fps", "dropped_share", "mean_ms", "p50_ms", "p95_ms", "p99_ms"),
+    *("max_ms", "samples", "overloaded", "lag_growth_ms_per_s", "mean_batch"),
+)
+_BOUNDS = (
+    *("worst_stream_p99_ms", "p99_interval_low_ms", "p99_interval_high_ms"),
+    *("p99_range_low_ms", "p99_range_high_ms"),
+)
+_LOADS = ("gpu", "cpu", "decoder", "memory")
+_TEXT_COLUMNS = ("entry", "verdict", "scenario_verdict", "tightest", "error")
+COLUMNS = (
+    *("entry", *_METRICS, *_BOUNDS, "verdict", "scenario_verdict", "tightest"),
+    *(f"{resource}_load" for resource in _LOADS),
+    "error",
+)
+"""The columns that follow the varied keys."""
+
+
+def summarise(result: Result) -> Point:
+    """Return the figures that a sweep keeps of one simulation."""
+    return {
+        "streams": [_entry_figures(entry) for entry in result.streams],
+        "verdict": result.verdict and result.verdict.outcome,
+        "tightest": result.tightest.resource,
+        "loads": {load.resource: load.share for load in result.loads},
+        "error": None,
+    }
+
+
+def failed_point(error: str) -> Point:
+    """Return a point that has no figures, only the reason."""
+    return {"streams": [], "verdict": None, "tightest": None, "loads": {}, "error": error}
+
+
+def _entry_figures(entry: EntryMetrics) -> dict[str, Any]:
+    bounds = (
+        worst_p99_ms(entry),
+        *(entry.p99_interval_ms or (None, None)),
+        *((entry.range.p99_low_ms, entry.range.p99_high_ms) if entry.range else (None, None)),
+    )
+    return {
+        "name": entry.name,
+        **{name: getattr(entry, name) for name in _METRICS},
+        **{n: None if ms == math.inf else ms for n, ms in zip(_BOUNDS, bounds, strict=True)},
+        "verdict": entry.verdict and entry.verdict.outcome,
+    }
+
+
+def check_output(path: str | Path, force: bool) -> None:
+    """Raise InputError unless `path` is a `.csv` or `.json` file that may be written."""
+    if Path(path).suffix.lower() not in (".csv", ".json") or Path(path).is_dir():
+        raise InputError(f"{path}: name a file that ends in .csv or .json")
+    check_writable(path, force)
+
+
+@dataclass(frozen=True, repr=False)
+class Sweep(Displayable):
+    """The points of a sweep, in the grid's order."""
+
+    scenario: Scenario
+    axes: Mapping[str, tuple[object, ...]]
+    """Each varied key's values."""
+    seed: int
+    points: Sequence[Point]
+    """For each point: `values`, `streams`, `verdict`, `tightest`, `loads` and `error`."""
+    resumed: int = field(default=0, compare=False)
+    """How many points an interrupted sweep had finished before."""
+
+    @property
+    def columns(self) -> list[str]:
+        """The keys of each of `records`."""
+        return ["point", *self.axes, *COLUMNS]
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """Yield a flat row for each entry of each point, and one for each invalid point."""
+        for point in self.points:
+            shared = {
+                "point": point["point"],
+                **{key: _cell(value) for key, value in point["values"].items()},
+                "scenario_verdict": point["verdict"],
+                "tightest": point["tightest"],
+                **{f"{resource}_load": point["loads"].get(resource) for resource in _LOADS},
+                "error": point["error"],
+            }
+            for entry in point["streams"] or [{}]:
+                row = shared | entry | {"entry": entry.get("name")}
+                yield {column: row.get(column) for column in self.columns}
+
+    def errors(self) -> Iterator[Point]:
+        """Yield the invalid points."""
+        return (point for point in self.points if point["error"])
+
+    @property
+    def headline(self) -> str:
+        """How many points had each outcome, as one plain sentence."""
+        outcomes = Counter("invalid" if p["error"] else p["verdict"] for p in self.points)
+        order = ("met", "too close to call", "missed", None, "invalid")
+        counts = (f"{outcomes[name]:,} {name or 'with no slo'}" for name in order if outcomes[name])
+        return f"{len(self):,} point{'s' * (len(self) != 1)}: {', '.join(counts)}."
+
+    def table_rows(self) -> Iterator[dict[str, object]]:
+        """Yield the main figures of each of `records`, keyed by heading."""
+        for row in self.records():
+            yield {
+                **{key: "default" if row[key] is None else str(row[key]) for key in self.axes},
+                "Entry": row["entry"],
+                "fps": row["fps"],
+                "Drops": wording.percent(row["dropped_share"]),
+                "P50 ms": row["p50_ms"],
+                "P99 ms": "overloaded" if row["overloaded"] else row["p99_ms"],
+                "Tightest": row["tightest"],
+                "Verdict": _verdict(row),
+            }
+
+    def rows(self) -> list[dict[str, object]]:
+        """Return the main figures of each entry of each point, keyed by heading."""
+        return list(self.table_rows())
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """Return `records` as a DataFrame. A missing figure is NaN."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.records(), columns=self.columns)
+        empty = (name for name in COLUMNS if name not in _TEXT_COLUMNS and frame[name].isna().all())
+        return frame.astype(dict.fromkeys(empty, float))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the document that `--json` prints."""
+        document: dict[str, Any] = json.loads("".join(self.json_lines()))
+        return document
+
+    def json_lines(self) -> Iterator[str]:
+        """Yield the JSON document piece by piece, one point a line."""
+        head = {"summary": self.headline, "seed": self.seed, "vary": dict(self.axes)}
+        yield json.dumps(head).removesuffix("}") + ', "points": [\n'
+        for number, point in enumerate(self.points, 1):
+            yield json.dumps(point, allow_nan=False) + (",\n" if number < len(self) else "\n")
+        yield "]}\n"
+
+    def csv_lines(self) -> Iterator[str]:
+        """Yield a header and `records` as lines of spreadsheet-safe CSV."""
+        yield csv_line(self.columns)
+        yield from (csv_line(row.values()) for row in self.records())
+
+    def write(self, path: str | Path, force: bool = False) -> None:
+        """Write CSV or JSON, as the name ends. Raises InputError as `check_output` does."""
+        check_output(path, force)
+        lines = self.csv_lines() if Path(path).suffix.lower() == ".csv" else self.json_lines()
+        with atomic(path, force) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(lines)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __repr__(self) -> str:
+        return f"<Sweep over {', '.join(self.axes)}: {self.headline}>"
+
+
+def _cell(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+
+
+def _verdict(row: Mapping[str, Any]) -> str:
+    if row["error"]:
+        return "invalid"
+    out_of_memory = (row["memory_load"] or 0) > 1
+    return "missed: memory" if out_of_memory else row["verdict"] or "no slo"

@@ -1,0 +1,104 @@
+"""The simulations that a plan is made of: short screens, and the full checks of `simulate`."""
+
+import math
+from collections.abc import Mapping
+
+from ..sim.answer.doubts import doubts, vary
+from ..sim.answer.loads import loads
+from ..sim.answer.metrics import measure
+from ..sim.answer.overload import can_overload
+from ..sim.answer.ranges import extremes
+from ..sim.answer.records import Verdict
+from ..sim.answer.simulate import simulate
+from ..sim.answer.verdict import Outlook, judge_all, overall
+from ..sim.board.demand import offered_fps
+from ..sim.board.setup import Setup, resolve
+from ..sim.formats.entry import Entry, mean_of
+from ..sim.formats.scenario import Scenario
+from ..sim.gpu.curve import latency_ms
+from ..sim.host.run import run
+from .check import Check
+from .growth import stream_rates
+
+Corner = Mapping[str, float]
+"""A plausible device: where in its range each doubtful figure lies, from -1 to 1."""
+
+SCREEN_FRAMES = 2_000
+"""For each entry, up to three."""
+_FRAMES_A_STREAM = 30
+_MOST_STRETCH = 5  # times the frames, for the sake of a slow stream
+_WARMUP_SHARE = 0.1
+_P99_ALLOWANCE = {"cautious": 1.05, "nominal": 1.0, "hopeful": 0.95}
+"""A range reaches about this much beyond its corner device, for errors that no figure covers."""
+_MET = Verdict("met")
+
+
+def full_check(scenario: Scenario, seed: int, ranges: bool = True) -> Check:
+    """Return what `simulate` says of the scenario."""
+    result = simulate(scenario, seed=seed, ranges=ranges, unlocked=False)
+    slos = tuple(entry.slo for entry in scenario.streams)
+    return Check(result.verdict or _MET, result.streams, result.loads, slos, result.notes)
+
+
+def screen(scenario: Scenario, seed: int, outlook: Outlook, corner: Corner) -> Check:
+    """Return an estimate of the full check at one end of the range, from one short run."""
+    setup = _at_corner(resolve(scenario), corner)
+    scenario = _shortened(setup, _P99_ALLOWANCE[outlook])
+    setup = Setup(scenario, setup.profile)
+    one = run(setup, seed)
+    entries = judge_all(scenario, measure(scenario, [one.frames]))
+    demand = loads(setup, [one.usage], entries)
+    slos = tuple(entry.slo for entry in scenario.streams)
+    return Check(overall(entries, demand) or _MET, entries, demand, slos)
+
+
+def corners(scenario: Scenario, seed: int) -> dict[Outlook, Corner]:
+    """Return the devices at the two ends of the scenario's range."""
+    rates = screen(scenario, seed, "nominal", {}).streams
+    hopeful, cautious = extremes(resolve(scenario), rates, seed)
+    return {"hopeful": hopeful, "cautious": cautious}
+
+
+def _at_corner(setup: Setup, corner: Corner) -> Setup:
+    """Move the doubts that this setup has, as far in all as the corner moved its own."""
+    positions = {doubt: corner[doubt.name] for doubt in doubts(setup) if corner.get(doubt.name)}
+    length = math.hypot(*positions.values())
+    return vary(setup, {doubt: at / length for doubt, at in positions.items()})
+
+
+def _shortened(setup: Setup, p99_allowance: float) -> Scenario:
+    """Return the scenario cut to a screen's length. A trace is kept whole, for its bursts."""
+    scenario = setup.scenario
+    timed = any(entry.slo and entry.slo.p99_ms for entry in scenario.streams)
+    streams = tuple(_screened(entry, p99_allowance, timed) for entry in scenario.streams)
+    if any(entry.trace for entry in streams):
+        return scenario.model_copy(update={"streams": streams})
+    total_fps = sum(_frames_per_s(setup, entry) for entry in streams) or 1
+    count = sum(entry.count for entry in streams)
+    length_s = max(SCREEN_FRAMES * min(len(streams), 3), _FRAMES_A_STREAM * count) / total_fps
+    slowest = min((fps for e in streams for fps in stream_rates(e) if fps), default=math.inf)
+    length_s = min(max(length_s, _FRAMES_A_STREAM / slowest), _MOST_STRETCH * length_s)
+    warmup_s = min(scenario.warmup_s, _WARMUP_SHARE * length_s)
+    return scenario.model_copy(
+        update={"streams": streams, "warmup_s": warmup_s, "duration_s": length_s}
+    )
+
+
+def _screened(entry: Entry, p99_allowance: float, timed: bool) -> Entry:
+    """Return the entry as it is screened. Where only rates count, luck in arrivals is noise."""
+    changes: dict[str, object] = {}
+    if entry.slo and entry.slo.p99_ms:
+        changes["slo"] = entry.slo.model_copy(update={"p99_ms": entry.slo.p99_ms / p99_allowance})
+    if not timed and can_overload(entry):
+        changes["arrivals"] = "periodic"
+    return entry.model_copy(update=changes)
+
+
+def _frames_per_s(setup: Setup, entry: Entry) -> float:
+    """Return about how many frames an entry sends."""
+    fps = offered_fps(setup.scenario, entry)
+    if fps is not None:
+        return fps
+    gpu_ms = latency_ms(setup.profile.models[entry.model], 1)
+    host_ms = sum(map(mean_of, (entry.preprocess_ms, entry.postprocess_ms, entry.pause_ms)))
+    return 1000 * min(entry.count / (gpu_ms + host_ms), 1 / gpu_ms)
