@@ -21,6 +21,7 @@ _API = {
     "compare": "sim.answer.simulate:compare",
     "plan": "plan.capacity:plan",
     "sweep": "plan.sweep:sweep",
+    "run": "hwrun.session:run",
     "calibrate": "calibrate.fit:fit",
     "validate": "calibrate.validate:validate",
     "import_files": "calibrate.importers.combine:import_files",

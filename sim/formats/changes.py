@@ -75,24 +75,32 @@ def _follow(old: object, name: str | int, kept: set[str | int]) -> object:
         stale = ("fps", "pause_ms", *_RATE_KEYS)
     if name == "fps" and name in entry:
         stale = ("trace", *_RATE_KEYS) if fold(entry[name]) == "max" else ("trace", "pause_ms")
-    if name == "count" and (count := _count(entry)):
+    count = _number(entry.get("count", Entry.model_fields["count"].default))
+    if name == "count" and isinstance(count, float) and 1 <= count <= limits.STREAMS:
         if isinstance(entry.get("fps"), list | tuple) and "fps" not in kept:
-            entry["fps"] = list(itertools.islice(itertools.cycle(entry["fps"]), count))
-        if "phase_ms" in entry and "phase_ms" not in kept:
-            phases = entry["phase_ms"]
-            entry["phase_ms"] = phases = (
-                phases[:count] if isinstance(phases, list | tuple) else [phases]
-            )
-            stale = ["phase_ms"] if len(phases) < count else []  # new cameras' phases are unknown
+            entry["fps"] = _cycled(entry["fps"], int(count))
+        if entry.get("phase_ms") is not None and "phase_ms" not in kept:
+            entry["phase_ms"] = _phases(entry["phase_ms"], int(count))
     return {key: value for key, value in entry.items() if key in kept or key not in stale}
 
 
-def _count(entry: Mapping[str, object]) -> int | None:
+def _phases(old: object, count: int) -> list[object] | None:
+    """New cameras join a common trigger. Otherwise their phases are unknown, and all drift."""
+    phases = [_number(phase) for phase in (old if isinstance(old, list | tuple) else [old])]
+    together = all(phase == phases[0] for phase in phases)
+    return _cycled(phases, count) if together or count <= len(phases) else None
+
+
+def _cycled(values: Sequence[object], count: int) -> list[object]:
+    return list(itertools.islice(itertools.cycle(values), count))
+
+
+def _number(value: object) -> object:
+    """Return `value` as a number if it is one. Validation reports it later if it is not."""
     try:
-        count = to_number(entry.get("count", Entry.model_fields["count"].default))
+        return to_number(value)
     except ValueError:
-        return None
-    return int(count) if isinstance(count, float) and 1 <= count <= limits.STREAMS else None
+        return value
 
 
 def _opened(node: object) -> Any:

@@ -58,6 +58,11 @@ def test_lists_follow_the_count(changed, count, fps, phase_ms):
     assert (entry.fps, entry.phase_ms) == (fps, phase_ms)
 
 
+def test_new_cameras_join_a_common_trigger(save):
+    scenario = load(save(LISTS.replace("[1, 2]", "[4, 4.0]")), ["streams.1.count=3"])
+    assert scenario.streams[1].phase_ms == (4, 4, 4)
+
+
 def test_a_list_set_with_the_count_is_taken_as_given(refusal):
     message = refusal(LISTS, "streams.1.count=3", "streams.1.fps=[1, 2]")
     assert "streams.cam.east.fps (overridden)" in message
