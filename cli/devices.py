@@ -2,25 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+from rich.table import Table
 
 from ..sim.answer.wording import number
 from ..sim.board.names import similar_models
 from ..sim.errors import InputError
+from ..sim.formats.fields import Section
 from ..sim.formats.figure import Figure
 from ..sim.formats.load import bundled_profiles, load_profile
-from ..sim.formats.model import Model
+from ..sim.formats.model import MeasuredOn, Model
 from ..sim.formats.profile import Profile
 from .common import Json, out, print_json, printable
 from .tables import add_row, new_table, print_items, print_section
 
-if TYPE_CHECKING:
-    from rich.table import Table
-
 _MOST_MODEL_ROWS = 30
-_PRECISIONS = ("fp32", "fp16", "int8")
 
 
 def devices(
@@ -45,12 +43,17 @@ def devices(
     profile = load_profile(name)
     shown = profile.models if models is None else _matching(profile, models)
     if as_json:
-        bulky = {"models": {"__all__": {"kernels", "layers_ms"}}, "fitted_runs": True}
-        print_json(profile.model_copy(update={"models": shown}).model_dump(exclude=bulky))  # type: ignore[arg-type]
+        print_json(profile_dict(profile.model_copy(update={"models": shown})))
     elif models is None:
-        _print_device(profile)
+        print_device(profile)
     else:
-        _print_models(shown)
+        _print_models(profile, shown)
+
+
+def profile_dict(profile: Profile) -> dict[str, Any]:
+    """Return a profile for JSON, without its kernel lists, layer times and run digests."""
+    bulky: dict[str, Any] = {"models": {"__all__": {"kernels", "layers_ms"}}, "fitted_runs": True}
+    return profile.model_dump(exclude=bulky)
 
 
 def _matching(profile: Profile, text: str) -> dict[str, Model]:
@@ -101,8 +104,8 @@ def _figures(value: object, key: str) -> Iterator[tuple[str, Figure]]:
     """Yield every figure under `value`, by its dotted key."""
     if isinstance(value, Figure):
         yield key, value
-    elif isinstance(value, dict) or hasattr(value, "model_fields_set"):
-        for name, item in dict(value).items():  # type: ignore[call-overload]
+    elif isinstance(value, dict | Section):
+        for name, item in dict(value).items():
             yield from _figures(item, f"{key}.{name}".lstrip("."))
 
 
@@ -111,12 +114,13 @@ def _numbered(notes: dict[str, int], source: str, note: str | None) -> str:
     return f"{source} [{notes.setdefault(note, len(notes) + 1)}]" if note else source
 
 
-def _print_with_notes(title: str, table: "Table", notes: Mapping[str, int]) -> None:
+def _print_with_notes(title: str, table: Table, notes: Mapping[str, int]) -> None:
     print_section(title, table)
     print_items("Sources", (f"[{place}] {note}" for note, place in notes.items()))
 
 
-def _print_device(profile: Profile) -> None:
+def print_device(profile: Profile) -> None:
+    """Print a profile's figures, power modes and models, with their sources."""
     state = [f"{profile.sms} SMs", f"{profile.gpu.priority_levels} priority levels"]
     state += [f"power mode {profile.power_mode}"] * bool(profile.power_mode)
     state += [f"{profile.clocks} clocks"] * bool(profile.clocks)
@@ -137,19 +141,19 @@ def _print_device(profile: Profile) -> None:
             add_row(table, name, mode.sms, *clocks, mode.source)
         print_section("Power modes", table)
     if len(profile.models) <= _MOST_MODEL_ROWS:
-        _print_models(profile.models)
+        _print_models(profile, profile.models)
     else:
         _print_model_overview(profile.models)
 
 
-def _print_models(models: Mapping[str, Model]) -> None:
+def _print_models(profile: Profile, models: Mapping[str, Model]) -> None:
     notes: dict[str, int] = {}
     table = new_table("Model", "ms (batch)", "Timed in", "Source", text=["ms (batch)", "Timed in"])
     for name, model in models.items():
         curve = sorted((model.latency_ms or {}).items())
         times = ", ".join(number(ms) + f"\u00a0({batch})" * (batch > 1) for batch, ms in curve)
-        origin = model.measured_on
-        where = " ".join(filter(None, (origin.device, origin.power_mode))) if origin else ""
+        origin = model.measured_on or MeasuredOn(power_mode=profile.power_mode)
+        where = " ".join(filter(None, (origin.device, origin.power_mode)))
         add_row(table, name, times or "-", where or "-", _numbered(notes, model.source, model.note))
     _print_with_notes("Models, each alone, in the mode that it was timed in", table, notes)
 

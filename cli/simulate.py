@@ -55,7 +55,7 @@ def simulate(
     if trace:
         from ..sim.answer.trace import write_trace
 
-        from_ms, to_ms = write_trace(trace, setup, seed, force)
+        from_ms, to_ms = write_trace(trace, result, force)
         written = f"Wrote {from_ms:.0f} to {to_ms:.0f} ms to {trace}; open it at ui.perfetto.dev"
         err.print(printable(written), soft_wrap=True)
     if as_json:

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from ..sim.answer import wording
 from ..sim.answer.records import EntryMetrics, Metrics, Verdict
-from ..sim.answer.wording import number, percent, span
+from ..sim.answer.verdict import judge_all, overall
+from ..sim.answer.wording import TIME_HEADINGS, number, percent, span
 from .common import out, printable
 
 if TYPE_CHECKING:
@@ -19,15 +20,6 @@ if TYPE_CHECKING:
 
 _STYLES = {"met": "green", "too close to call": "yellow", "missed": "red"}
 _MOST_STREAM_ROWS = 16
-_TIME_HEADINGS = {
-    "queue": "Queue",
-    "batch_wait": "Batch wait",
-    "cpu": "CPU",
-    "gpu_wait": "GPU wait",
-    "running": "Running",
-    "before_submit": "Until submitted",
-    "after_submit": "Submit to result",
-}
 _RULE = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
 
 
@@ -133,8 +125,8 @@ def _skipping_table(entries: Sequence[EntryMetrics]) -> Table:
 
 
 def _time_table(entries: Sequence[EntryMetrics]) -> Table:
-    parts = [part for part in _TIME_HEADINGS if any(part in entry.time_ms for entry in entries)]
-    table = new_table("Entry", *(_TIME_HEADINGS[part] for part in parts), "Mean batch")
+    parts = [part for part in TIME_HEADINGS if any(part in entry.time_ms for entry in entries)]
+    table = new_table("Entry", *(TIME_HEADINGS[part] for part in parts), "Mean batch")
     for entry in entries:
         if entry.time_ms:
             times = (f"{abs(entry.time_ms.get(part, 0)):.2f}" for part in parts)
@@ -183,7 +175,9 @@ def _print_unlocked(results: Sequence[tuple[str, "Result"]]) -> None:
     """Print each labelled result's unlocked answer beside its locked one."""
     table = new_table("Entry", "Locked fps", "P99 ms", "Unlocked fps", "P99 ms", "Verdict")
     for label, result in results:
-        for locked, free in zip(result.streams, result.unlocked.streams if result.unlocked else ()):  # noqa: B905
+        if result.unlocked is None:
+            continue
+        for locked, free in zip(result.streams, result.unlocked.streams, strict=True):
             cells = (number(locked.fps), _p99(locked), number(free.fps), _p99(free))
             add_row(table, f"{locked.name}{label}", *cells, _outcome(free.verdict))
     if table.row_count:
@@ -222,8 +216,6 @@ def print_measured(
     scenario: "Scenario", entries: Sequence[EntryMetrics], predicted: "Result | None" = None
 ) -> None:
     """Print a measured run's metrics, then its prediction beside them, then its verdict."""
-    from ..sim.answer.verdict import judge_all, overall
-
     judged = judge_all(scenario, entries)
     _print_metrics(judged)
     if predicted:

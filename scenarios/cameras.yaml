@@ -15,6 +15,6 @@ streams:
   - name: cameras
     model: yolov8n-640-fp16   # `jetplan devices DEVICE` lists the published timings
     count: 8
-    fps: 15                   # each; or a list with one rate a camera
+    fps: 20                   # each; or a list with one rate a camera
     queue: {size: 1, drop: oldest}    # keep only the newest waiting frame
-    slo: {p99_ms: 66}         # for each camera, which must also keep up with its source
+    slo: {p99_ms: 50}         # for each camera, which must also keep up with its source

@@ -12,7 +12,7 @@ streams:
     model: yolo11n-640-fp16
     fps: 30
     priority: high            # goes first at each dispatch, but evicts nothing
-    slo: {p99_ms: 20}
+    slo: {p99_ms: 13}
   - name: archive
     model: yolo11s-640-fp16
     count: 2

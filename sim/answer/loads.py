@@ -123,17 +123,14 @@ def _serial_limits(
     gpu_busy = device.gpu_busy + device.switch_loss
     pipelined = {entry.name for entry in setup.scenario.streams if entry.pipelined}
     found = [load for _, load in locks]
-    for server in usages[0].servers:
+    for server in usages[0].servers if host_busy < _FULL else ():
         served = _inferred_share(by_name[server.entry]) or 1
-        if server.role in ("preprocess", "postprocess"):
-            if server.cpu >= _NEARLY_FULL and host_busy < _FULL:
-                detail = f"{server.name} keeps one core {percent(server.cpu)} busy"
-                found.append(Load("cpu thread", server.cpu / served, detail))
-        elif server.role == "infer" and server.entry not in pipelined:  # noqa: SIM102
-            if server.busy >= _NEARLY_FULL and max(host_busy, gpu_busy) < _FULL:
-                detail = (
-                    f"{server.name} is busy {percent(server.busy)} of the time, one step at a time"
-                )
-                found.append(Load("blocking loop", server.busy / served, detail))
+        blocking = server.role == "infer" and server.entry not in pipelined
+        if server.role in ("preprocess", "postprocess") and server.cpu >= _NEARLY_FULL:
+            detail = f"{server.name} keeps one core {percent(server.cpu)} busy"
+            found.append(Load("cpu thread", server.cpu / served, detail))
+        elif blocking and server.busy >= _NEARLY_FULL and gpu_busy < _FULL:
+            detail = f"{server.name} is busy {percent(server.busy)} of the time, one step at a time"
+            found.append(Load("blocking loop", server.busy / served, detail))
     found.sort(key=lambda load: load.share or 0)
     return list({load.resource: load for load in found}.values())

@@ -9,14 +9,19 @@ from ..gpu.curve import is_extrapolated
 from ..rules.layout import layout
 from .overload import can_overload
 from .records import EntryMetrics
-from .wording import listed, span
+from .verdict import LEAST_KEPT_SHARE
+from .wording import listed, percent, span
 
 _LEAST_SAMPLES = 500  # five beyond the P99
-_WIDEST_INTERVAL = 0.3  # of the P99
+_WIDEST_INTERVAL = 0.4  # of the P99
+_IDLE_GPU = 0.8
 
 
 def notes(
-    setup: Setup, entries: Sequence[EntryMetrics], batch_sizes: Mapping[str, set[int]]
+    setup: Setup,
+    entries: Sequence[EntryMetrics],
+    batch_sizes: Mapping[str, set[int]],
+    gpu_busy: float,
 ) -> tuple[str, ...]:
     """Return the answer's notes, most serious first. `batch_sizes` are those used, by model."""
     pairs = list(zip(setup.scenario.streams, entries, strict=True))
@@ -25,13 +30,15 @@ def notes(
         *_priority(setup),
         *_thread_percent(setup),
         *_extrapolated(setup, batch_sizes),
+        *(note for pair in pairs for note in _held_back(*pair, gpu_busy)),
         *(note for pair in pairs for note in _entry_notes(*pair)),
         *board_notes(setup),
     )
 
 
 def _placeholders(setup: Setup) -> Iterator[str]:
-    if names := [name for name, m in setup.profile.models.items() if m.source == "assumed"]:
+    own = setup.scenario.models.items()
+    if names := [name for name, m in own if m.source == "assumed" and name in setup.profile.models]:
         yield (
             f"NOT MEASURED: the timing of {listed(names)} is assumed, so this answer is a guess."
             " Time it with trtexec, and give it as `latency_ms`."
@@ -81,6 +88,21 @@ def _extrapolated(setup: Setup, batch_sizes: Mapping[str, set[int]]) -> Iterator
                 f"Batch {used} of {name} ran on an extrapolated time: it was timed at {timed} only."
                 f" Time batch {beyond[-1]}, and add it to `latency_ms`."
             )
+
+
+def _held_back(entry: Entry, metrics: EntryMetrics, gpu_busy: float) -> Iterator[str]:
+    """Explain frames that are lost to waiting for a batch, which no load shows."""
+    waits = metrics.overloaded or metrics.time_ms.get("batch_wait", 0) > 0
+    if metrics.kept_share >= LEAST_KEPT_SHARE or gpu_busy > _IDLE_GPU or not waits:
+        return
+    lost = f"{entry.name} falls behind while the GPU is only {percent(gpu_busy)} busy"
+    if entry.muxer:
+        yield (
+            f"{lost}. The muxer waits for slow or offline cameras to fill its batch:"
+            " set `muxer.timeout_ms` below the fastest camera's frame period."
+        )
+    elif entry.batching and not metrics.overloaded:
+        yield f"{lost}. Frames wait for a batch: lower `max_wait_ms`, or lengthen the queue."
 
 
 def _entry_notes(entry: Entry, metrics: EntryMetrics) -> Iterator[str]:

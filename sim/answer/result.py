@@ -51,12 +51,16 @@ class Result(Displayable):
     @property
     def tightest(self) -> Load:
         """The resource with the least room. The GPU wins a tie."""
-        return max(self.loads, key=lambda load: round(load.share or 0, 3))
+        return max(self.loads, key=lambda load: (round(load.share or 0, 2), not load.fits))
 
     @property
     def headline(self) -> str:
-        """The verdict, as one plain sentence."""
-        return wording.headline(self.streams, self.verdict)
+        """The verdict as plain text, with the one for unlocked clocks if that differs."""
+        sentence = wording.headline(self.streams, self.verdict)
+        other = self.unlocked and self.unlocked.verdict
+        if other and self.verdict and other.outcome != self.verdict.outcome:
+            return f"{sentence} With unlocked clocks, the factory state: {other}."
+        return sentence
 
     def rows(self) -> list[dict[str, object]]:
         """Return the main figures of each entry, keyed by heading."""

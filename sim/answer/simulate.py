@@ -62,15 +62,16 @@ def simulate(
     judged = judge_all(setup.scenario, entries)
     usages = [one.usage for one in runs]
     demand = loads(setup, usages, judged)
+    device = device_figures(setup, usages)
     other = unlocked_setup(setup) if unlocked else None
     return Result(
         setup=setup,
         seed=seed,
         streams=judged,
-        device=device_figures(setup, usages),
+        device=device,
         loads=demand,
         verdict=overall(judged, demand),
-        notes=notes(setup, judged, _batch_sizes(runs)),
+        notes=notes(setup, judged, _batch_sizes(runs), device.gpu_busy),
         records=records,
         unlocked=other
         and simulate(other, seed=seed, replications=replications, ranges=ranges, progress=progress),

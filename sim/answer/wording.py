@@ -7,6 +7,17 @@ from ..formats.entry import Slo
 from .records import DeviceFigures, EntryMetrics, Interval, Verdict
 from .verdict import KEEP_UP, misses
 
+TIME_HEADINGS = {
+    "queue": "Queue",
+    "batch_wait": "Batch wait",
+    "cpu": "CPU",
+    "gpu_wait": "GPU wait",
+    "running": "Running",
+    "before_submit": "Until submitted",
+    "after_submit": "Submit to result",
+}
+"""What to call each part of `Metrics.time_ms`."""
+
 _MODEL_ERROR = 0.03  # a smaller difference in P99 names no winner
 
 
@@ -14,17 +25,19 @@ def number(value: float | None) -> str:
     """Return a time or a rate with about three significant digits; a dash for None."""
     if value is None:
         return "-"
-    decimals = 0 if value >= 999.95 or value == 0 else 1 if value >= 9.995 else 2
-    return f"{value:.{decimals if value == 0 or value >= 0.9995 else 3}f}"
+    if value == 0 or value >= 999.95:
+        return f"{value:.0f}"
+    return f"{value:.{1 if value >= 9.995 else 2 if value >= 0.9995 else 3}f}"
 
 
 def percent(share: float | None) -> str:
-    """Return a share as a percentage, in which only nothing reads as 0%."""
+    """Return a share as a percentage, with a decimal near nothing and near full."""
     if share is None:
         return "-"
     if 0 < share < 0.0005:
         return "<0.1%"
-    return f"{share:.1%}" if 0 < share < 0.0995 or 0.99 < share < 1.01 else f"{share:.0%}"
+    fine = 0 < share < 0.0995 or 0.0005 <= abs(share - 1) < 0.01
+    return f"{share:.1%}" if fine else f"{share:.0%}"
 
 
 def span(interval: Interval | None) -> str:

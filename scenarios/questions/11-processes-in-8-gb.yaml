@@ -1,0 +1,15 @@
+# How many one-camera processes fit in 8 GB, at 1,750 MB each?
+# Two: the system and capture count too, and are assumed here. Try: --set sharing=single-process
+# No Xavier profile is bundled; the timings are the user's own, so an Orin stands in.
+device: orin-nx-8gb
+clocks: locked
+duration_s: 20
+memory: {system_mb: 2400, process_mb: 1723}
+models:
+  detector: {latency_ms: 8, memory_mb: 27}
+streams:
+  - name: cameras
+    model: detector
+    count: 3
+    fps: 15
+    decode: {codec: h264, width: 1920, height: 1080}
