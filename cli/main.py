@@ -1,10 +1,11 @@
 """The `jetplan` command: registers the commands, and turns errors into exit codes."""
 
+import gc
+import inspect
 import io
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -59,14 +60,16 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for command in commands:
-        module, _, function = COMMANDS[command].partition(":")
-        if (Path(__file__).parent / f"{module.replace('.', '/')}.py").exists():
-            app.command(command)(getattr(import_module(f"{__package__}.{module}"), function))
+        module, _, name = COMMANDS[command].partition(":")
+        function = getattr(import_module(f"{__package__}.{module}"), name)
+        summary = inspect.cleandoc(function.__doc__ or "").partition("\n\n")[0]
+        app.command(command, short_help=summary)(function)
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line. Always ends in SystemExit."""
+    gc.set_threshold(50_000)  # the default spends a tenth of start-up on collecting nothing
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     named = [word for word in arguments[:1] if word in COMMANDS]
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -132,9 +132,7 @@ class Section(BaseModel):
     the `folder` in the validation context. A heading with nothing under it keeps its default.
     """
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @field_validator("*", mode="before")
     @classmethod

@@ -1,11 +1,15 @@
 """The JSON Schema of scenarios, for editors. `make schema` writes it beside the examples."""
 
+import ast
+import inspect
+import itertools
 import json
-from typing import Any
+from typing import Any, cast
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
+from .fields import Section, is_section
 from .load import BUNDLED
 from .scenario import Scenario
 
@@ -15,6 +19,18 @@ _DECIMAL = r"\s*\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*"
 _NUMBER_AS_TEXT = {"type": "string", "pattern": f"^{_DECIMAL}(/{_DECIMAL})?$"}
 _BOUNDS = GenerateJsonSchema.ValidationsMapping.numeric
 _NUMBER = {"type": "number", "minimum": 0}
+
+
+def key_descriptions(section: type[Section]) -> dict[str, str]:
+    """Return the docstring under each key. Pydantic can too, but at a cost to every start-up."""
+    descriptions = {}
+    for owner in filter(is_section, section.__mro__):
+        definition = cast(ast.ClassDef, ast.parse(inspect.getsource(owner)).body[0])
+        for pair in itertools.pairwise(definition.body):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(key)), ast.Expr(ast.Constant(str(text))):
+                    descriptions[key] = text
+    return descriptions
 
 
 class _AsTyped(GenerateJsonSchema):
@@ -32,6 +48,12 @@ class _AsTyped(GenerateJsonSchema):
     def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
         values = self.generate_inner(schema["values_schema"])
         return {"type": "object", "additionalProperties": values}
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        described = super().model_schema(schema)
+        for key, text in key_descriptions(schema["cls"]).items():
+            described["properties"][key]["description"] = text
+        return described
 
     def generate_inner(self, schema: Any) -> JsonSchemaValue:
         described = super().generate_inner(schema)

@@ -5,8 +5,6 @@ import io
 import zlib
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from ..errors import InputError
 from . import limits
 
@@ -51,9 +49,13 @@ def _read_within(file: io.BufferedIOBase, limit_bytes: int, path: str | Path) ->
 def read_text(path: str | Path, limit_bytes: int = limits.TEXT_BYTES) -> str:
     """Return a file's text, with no byte order mark and with `\\n` ending its lines.
 
-    Raises InputError as `read_bytes` does, and for a workbook or an archive.
+    Raises InputError as `read_bytes` does, and for an empty file, a workbook or an archive.
     """
+    from bs4.dammit import UnicodeDammit  # slow to import, and `--help` reads no file
+
     data = read_bytes(path, limit_bytes)
+    if not data:
+        raise InputError(f"{path}: the file is empty")
     if data.startswith(_ZIP_MAGIC):
         raise InputError(f"{path}: this is a workbook or a zip archive; save it as text or CSV")
     text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or ""

@@ -16,6 +16,12 @@ def test_the_shipped_schema_is_current():
     assert json.loads(SCHEMA_PATH.read_text()) == scenario_schema(), "run: make schema"
 
 
+def test_keys_carry_their_descriptions():
+    model = scenario_schema()["$defs"]["Model"]["properties"]
+    assert "batch size" in model["latency_ms"]["description"]
+    assert "TensorRT" in model["engine"]["description"]
+
+
 @pytest.mark.parametrize("path", sorted(BUNDLED.glob("*.yaml")), ids=lambda path: path.name)
 def test_the_examples_conform(path):
     VALIDATOR.validate(yaml.safe_load(path.read_bytes()))

@@ -36,7 +36,8 @@ def test_the_same_trace(save, text, pack):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("", "no header"),
+        ("", "empty"),
+        ("a,1\n", "no header"),
         ("stream,time\na,1\n", "lacks arrival_ms"),
         (
             "title\nstream,arrival_ms\na,1\n\na,soon\n",
