@@ -45,8 +45,10 @@ class Model(EngineKeys):
     """Kernels in one inference, for a model with neither a kernel list nor layer times."""
     overlap: Figure = assumed(0, 0, 0.3, SELF_CONTENTION)
     """The share of the GPU that one inference leaves to others, with no kernel list."""
-    kernel_start_us: Figure | None = None
-    """Replaces the device's figure, for this model's listed kernels."""
+    slack: Figure = assumed(1, 0, 1, SELF_CONTENTION)
+    """How much of the room that listed kernels leave is of use to other streams."""
+    kernel_start_us: Figure = assumed(1, 0.5, 1.5, SELF_CONTENTION)
+    """The part of a listed kernel's duration that holds no SMs."""
     last_wave: Figure = Figure(value=1, source="assumed")
     """How long the last wave of a listed kernel runs, against its full waves."""
     crowding: Figure = Figure(value=0, source="assumed")

@@ -5,7 +5,10 @@ from typing import Literal
 from .board import Board
 from .fields import Clocks, Count, Name, Section, Sharing
 from .figure import Figure, assumed
-from .model import SELF_CONTENTION, Model
+from .model import Model
+
+PRIORITY_PAIR = "run an urgent stream beside a background one, in one process"
+UNLIKE_PAIR = "run two unlike models side by side, in one process"
 
 
 class GpuFigures(Section):
@@ -26,17 +29,15 @@ class GpuFigures(Section):
     sliced_saving_us: Figure = Figure(value=0, source="assumed")
     """What every kernel saves in a time-sliced process, against the runs that timed it alone."""
     priority_levels: Count = 6
-    block_wait: Figure = assumed(0.75, 0.5, 1, "run an urgent stream beside a background one")
+    block_wait: Figure = assumed(0.75, 0.5, 1, PRIORITY_PAIR)
     """How much of a running wave of blocks an urgent kernel waits for."""
-    block_us: Figure = assumed(20, 4, 80, "run an urgent stream beside a background one")
+    block_us: Figure = assumed(20, 4, 80, PRIORITY_PAIR)
     """How long a block runs, in a model with no kernel list."""
-    kernel_start_us: Figure = assumed(1, 0.5, 2, SELF_CONTENTION)
-    """The part of a listed kernel's duration that holds no SMs."""
-    sharing_slowdown: Figure = assumed(0.9, 0.5, 1.4, SELF_CONTENTION)
+    sharing_slowdown: Figure = assumed(0.9, 0.5, 1.4, UNLIKE_PAIR)
     """How much longer a last wave runs, for each share of the GPU that others hold."""
-    start_stall_us: Figure = assumed(2, 0, 6, "run two unlike models side by side")
+    start_stall_us: Figure = assumed(2, 0, 6, UNLIKE_PAIR)
     """How much later a kernel is ready beside one that loads memory fully."""
-    block_stall_us: Figure = assumed(2, 0.5, 4, "run two unlike models side by side")
+    block_stall_us: Figure = assumed(2, 0.5, 4, UNLIKE_PAIR)
     """How much longer its last wave runs there."""
 
 

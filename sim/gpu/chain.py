@@ -76,7 +76,8 @@ def _waves(shape: Shape, share: float, model: Model) -> tuple[Column, Column, Co
     part = (np.ceil(fill * room * (1 - 1e-9)) / room) ** PART_WAVE
     if not model.kernels:  # the waves are a guess, so time goes with the work and not in steps
         return full, fill, np.ones_like(fill)
-    return full, np.where(full > 0, part * model.last_wave.value, part), width
+    width = 1 - (1 - width) * min(model.slack.value, 1)
+    return full, np.where(full > 0, part * max(model.last_wave.value, 0.01), part), width
 
 
 @lru_cache(maxsize=256)
@@ -89,11 +90,11 @@ def _listed(model: Model, batch: int, gpu_ms: float, profile: Profile) -> Shape:
     listed = min(model.kernels, key=lambda size: abs(size - batch))
     gap_us, duration_us, blocks, room = _columns(model.kernels[listed])
     ms_per_us = gpu_ms / (gap_us.sum() + duration_us.sum())
-    duration_ms = duration_us * ms_per_us
-    start_up_us = model.kernel_start_us or profile.gpu.kernel_start_us
-    start_up_ms = np.minimum(start_up_us.value / 1e3, 0.9 * duration_ms)
+    span_ms = (gap_us + duration_us) * ms_per_us
+    start_up_ms = np.minimum(model.kernel_start_us.value / 1e3, 0.9 * duration_us * ms_per_us)
+    gap_ms = (gap_us * ms_per_us + start_up_ms) * min(model.slack.value, 1)
     blocks_per_sm = np.ceil(blocks * batch / listed) / profile.sms
-    return Shape(gap_us * ms_per_us + start_up_ms, duration_ms - start_up_ms, blocks_per_sm, room)
+    return Shape(gap_ms, span_ms - gap_ms, blocks_per_sm, room)
 
 
 def _guessed(model: Model, gpu_ms: float, profile: Profile) -> Shape:

@@ -1,0 +1,1 @@
+"""The parts of `calibrate.fit`: what the runs hold, what is unknown, and the solver."""

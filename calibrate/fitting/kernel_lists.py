@@ -1,0 +1,67 @@
+"""Reads `kernels/MODEL-bBATCH.csv`: one inference's kernels, or its layers' times."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...sim.errors import InputError
+from ...sim.formats.profile import SmLimits
+from ...sim.formats.table import Table, read_table
+
+LAUNCH_COLUMNS = ("blocks", "threads_per_block", "registers_per_thread", "shared_bytes")
+WARP_THREADS = 32
+REGISTERS_PER_SM = 65_536
+REGISTER_STEP = 8
+RESERVED_SHARED_BYTES = 1024
+LONGEST_GAP = 3
+"""A gap this many times the median is the profiler's doing, and is cut to that."""
+
+
+def kernel_keys(model: str, files: Sequence[Path], sm: SmLimits | None) -> dict[str, object]:
+    """Return the `kernels` or `layers_ms` of a model, or nothing if no file lists it.
+
+    With no `sm`, widths can't be worked out, and a kernel list serves as a list of layers.
+    """
+    pattern = re.compile(rf"{re.escape(model)}-b([1-9]\d*)")
+    found = {int(match[1]): file for file in files if (match := pattern.fullmatch(file.stem))}
+    tables = {batch: _read(found[batch]) for batch in sorted(found)}
+    if sm and (listed := {b: _listing(t, sm) for b, t in tables.items() if "blocks" in t}):
+        return {"kernels": listed}
+    if tables:
+        layers_us = tables[min(tables)].numbers("duration_us")
+        return {"layers_ms": tuple((layers_us / 1e3).round(6).tolist())}
+    return {}
+
+
+def _read(path: Path) -> Table:
+    table = read_table(path, ["duration_us"], text=["name"])
+    duration_us = table.numbers("duration_us")
+    table.refuse(duration_us < 0, "duration_us", "{} is negative")
+    if not duration_us.any():
+        raise InputError(f"{path}: lists no kernel that takes time; record it again, or remove it")
+    if "blocks" in table and (lacking := [name for name in LAUNCH_COLUMNS if name not in table]):
+        raise InputError(f"{path}: a list with blocks also needs the columns {', '.join(lacking)}")
+    return table
+
+
+def _listing(table: Table, sm: SmLimits) -> str:
+    """Return a kernel list in the profile's form."""
+    duration_us = np.maximum(table.numbers("duration_us"), 0.01)
+    gap_us = np.zeros(len(table))
+    if "start_us" in table and len(table) > 1:
+        between_us = np.maximum(np.diff(table.numbers("start_us")) - duration_us[:-1], 0)
+        gap_us[1:] = np.minimum(between_us, LONGEST_GAP * np.median(between_us))
+    blocks, threads, registers, shared_bytes = (
+        np.fmax(table.numbers(name, blanks=True), 1) for name in LAUNCH_COLUMNS
+    )
+    threads = np.ceil(threads / WARP_THREADS) * WARP_THREADS
+    fits = [
+        sm.threads // threads,
+        REGISTERS_PER_SM // (threads * np.ceil(registers / REGISTER_STEP) * REGISTER_STEP),
+        sm.shared_bytes // (shared_bytes + RESERVED_SHARED_BYTES),
+    ]
+    room = np.clip(np.min(fits, axis=0), 1, sm.blocks)
+    rows = zip(gap_us, duration_us, blocks, room, strict=True)
+    return "".join("{:.2f} {:.2f} {:.0f} {:.0f}\n".format(*row) for row in rows)

@@ -1,0 +1,102 @@
+"""The profile that a fit starts from: all that was measured directly, and defaults for the rest."""
+
+from pathlib import Path
+
+from ...sim.board.models import used_models
+from ...sim.board.modules import module_board, tied_board
+from ...sim.board.names import find_mode
+from ...sim.formats.board import Board
+from ...sim.formats.fields import fold
+from ...sim.formats.figure import Figure
+from ...sim.formats.model import Model
+from ...sim.formats.profile import GpuFigures, Profile, SmLimits
+from ..repeats import workload_digest
+from .evidence import Evidence
+from .kernel_lists import kernel_keys
+from .solo import timing_keys
+
+ORIN_NX_SMS = 8
+
+
+def starting_profile(evidence: Evidence, name: str | None) -> tuple[Profile, list[str]]:
+    """Return the profile before any simulation, and what the evidence leaves undetermined."""
+    machine, probes, first = evidence.machine, evidence.probes, evidence.runs[0].scenario
+    hardware = machine.hardware or probes.hardware
+    named = evidence.named
+    if named and hardware and fold(named.hardware) != fold(hardware):
+        named = None
+    power_mode = machine.power_mode or (named.power_mode if named else None)
+    sms = machine.sms or first.gpu.sm_limit or probes.sms or _sms(named, power_mode)
+    sm = _sm_limits(evidence, named)
+    undetermined = [] if sms else ["the number of SMs: add `sms` to probes.yaml, beside the runs"]
+    models = {}
+    for model in sorted({name for run in evidence.runs for _, name in used_models(run.scenario)}):
+        keys, gaps = timing_keys(model, evidence.runs)
+        keys |= kernel_keys(model, evidence.kernel_files, sm if sms else None)
+        if model in probes.model_memory_mb:
+            keys["memory_mb"] = probes.model_memory_mb[model]
+        models[model] = Model.model_validate(keys)
+        undetermined += gaps
+    profile = Profile(
+        name=name or Path(first.device).name.removesuffix(".yaml"),
+        description=f"Calibrated from {len(evidence.runs)} measured runs",
+        hardware=hardware or (named.hardware if named else None),
+        power_mode=power_mode,
+        clocks=machine.clocks or (named.clocks if named else None),
+        jetpack=machine.jetpack,
+        sms=sms or ORIN_NX_SMS,
+        sm=sm,
+        gpu=_gpu_figures(evidence, named),
+        board=_board(evidence, named, power_mode),
+        models=models,
+        fitted_runs={run.digest: run.path.resolve().name for run in evidence.runs},
+        fitted_workloads=tuple(sorted({workload_digest(run) for run in evidence.runs})),
+    )
+    return profile, undetermined
+
+
+def _sms(named: Profile | None, power_mode: str | None) -> int | None:
+    if named is None:
+        return None
+    mode = find_mode(power_mode or "", named.board.modes)
+    return named.board.modes[mode].sms if mode else named.sms
+
+
+def _sm_limits(evidence: Evidence, named: Profile | None) -> SmLimits:
+    known, probes = named.sm if named else SmLimits(), evidence.probes
+    return SmLimits(
+        threads=probes.threads_per_sm or known.threads,
+        blocks=probes.blocks_per_sm or known.blocks,
+        shared_bytes=probes.shared_bytes_per_sm or known.shared_bytes,
+    )
+
+
+def _probed(evidence: Evidence, *keys: str) -> dict[str, Figure]:
+    values = {key: getattr(evidence.probes, key) for key in keys}
+    return {
+        key: Figure(value=value, source="measured", note="probed")
+        for key, value in values.items()
+        if value is not None
+    }
+
+
+def _gpu_figures(evidence: Evidence, named: Profile | None) -> GpuFigures:
+    """Start from the probes. What another calibration measured is never passed off as this one's."""
+    known = named.gpu if named else GpuFigures()
+    figures = {key: getattr(GpuFigures(), key) for key in GpuFigures.model_fields}
+    if named and not named.fitted_runs:
+        figures |= dict(known)
+    figures |= _probed(evidence, "timeslice_ms", "context_switch_us", "idle_switch_us")
+    figures["priority_levels"] = evidence.probes.priority_levels or known.priority_levels
+    return GpuFigures.model_validate(figures)
+
+
+def _board(evidence: Evidence, named: Profile | None, power_mode: str | None) -> Board:
+    machine, probes = evidence.machine, evidence.probes
+    memory_mb = probes.memory_mb or machine.memory_mb
+    board = module_board(machine.hardware or probes.hardware or "", power_mode, memory_mb)
+    board = board or tied_board(named.board if named else Board(), power_mode)
+    measured: dict[str, object] = {"memory_mb": Figure(value=memory_mb)} if memory_mb else {}
+    measured |= _probed(evidence, "system_mb", "process_mb")
+    measured["cpu_cores"] = probes.cpu_cores or machine.cpu_cores or board.cpu_cores
+    return board.model_copy(update=measured)

@@ -1,0 +1,128 @@
+"""Each run as something to fit: a short simulation of it, and how far that is from the records."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...sim.answer.metrics import measured_window_ms
+from ...sim.board.models import used_models
+from ...sim.board.setup import resolve
+from ...sim.formats.frames import Frames, Times
+from ...sim.formats.profile import Profile
+from ...sim.formats.runs import RunFolder
+from ...sim.formats.scenario import Scenario
+from ...sim.host.run import run as simulate_once
+from ...sim.rules.layout import Layout, layout
+from ..repeats import workload_digest
+
+Values = NDArray[np.float64]
+
+MOST_FRAMES = 1500
+"""A longer run is fitted on its start."""
+LOOP_CYCLES = 40
+"""Frames for each of several copies of one loop, whose rhythm soon settles."""
+SETTLING_CYCLES = 8
+PERCENTILES = (25, 75, 97)
+TOLERANCE = np.array([0.01, 0.04, 0.04, 0.04])
+"""The relative misfit that counts as one standard error: in mean latency, then in PERCENTILES."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """One workload to fit, cut to a length that is quick to simulate."""
+
+    name: str
+    scenario: Scenario
+    arrivals: Mapping[str, Times]
+    measured: Values
+
+    def misfit(self, profile: Profile) -> Values:
+        """Return each entry's errors in latency, in standard errors."""
+        frames = simulate_once(resolve(self.scenario, profile), 0, 0, self.arrivals).frames
+        errors = (_summary(self.scenario, frames) - self.measured) / TOLERANCE
+        return np.nan_to_num(errors.ravel())
+
+    @cached_property
+    def models(self) -> set[str]:
+        """The models that run."""
+        return {name for _, name in used_models(self.scenario)}
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return layout(self.scenario)
+
+    @cached_property
+    def _contexts(self) -> list[list[str]]:
+        """For each GPU context, the priority of each CUDA stream in it."""
+        processes = [
+            [
+                line.entry.priority
+                for line in process.pipelines
+                for engine in line.engines
+                for _ in range(engine.workers)
+            ]
+            for process in self._layout.processes
+        ]
+        shared = self.scenario.sharing == "mps"
+        return [[lane for lanes in processes for lane in lanes]] if shared else processes
+
+    @property
+    def sliced(self) -> bool:
+        """Whether contexts take turns."""
+        return len(self._contexts) > 1
+
+    @property
+    def mps(self) -> bool:
+        """Whether several processes share the GPU through MPS."""
+        return self.scenario.sharing == "mps" and len(self._layout.processes) > 1
+
+    @property
+    def overlapped(self) -> bool:
+        """Whether kernels of several streams meet in one context."""
+        return any(len(lanes) > 1 for lanes in self._contexts)
+
+    @property
+    def ranked(self) -> bool:
+        """Whether priorities act."""
+        return any(len(set(lanes)) > 1 for lanes in self._contexts)
+
+
+def targets(runs: Sequence[RunFolder]) -> list[Target]:
+    """Return one target for each workload; a repeat of a run adds nothing to simulate."""
+    distinct = {workload_digest(run): run for run in reversed(runs)}
+    return [_target(run) for run in reversed(distinct.values())]
+
+
+def _target(run: RunFolder) -> Target:
+    # The profile is in the runs' state already, and its timings are the ones being fitted.
+    state = {"power_mode": None, "clocks": None, "jetpack": None, "models": {}}
+    scenario, frames = run.scenario.model_copy(update=state), run.frames
+    entry, *others = scenario.streams
+    from_ms, to_ms = measured_window_ms(scenario)
+    if entry.closed_loop and not others:
+        cycle_s = to_ms / 1000 * entry.count / len(frames)
+        window = {"warmup_s": SETTLING_CYCLES * cycle_s, "duration_s": LOOP_CYCLES * cycle_s}
+        return Target(
+            run.path.name, scenario.model_copy(update=window), {}, _summary(scenario, frames)
+        )
+    measured_ms = frames.arrival_ms[frames.arrival_ms >= from_ms]
+    if len(measured_ms) > MOST_FRAMES and measured_ms[MOST_FRAMES] > from_ms:
+        duration_s = (measured_ms[MOST_FRAMES] - from_ms) / 1000
+        scenario = scenario.model_copy(update={"duration_s": duration_s})
+    return Target(run.path.name, scenario, frames.arrivals(), _summary(scenario, frames))
+
+
+def _summary(scenario: Scenario, frames: Frames) -> Values:
+    """Return the logarithm of each entry's mean latency and PERCENTILES; NaN with no results."""
+    from_ms, to_ms = measured_window_ms(scenario)
+    latency_ms = frames.latency_ms
+    kept = (frames.arrival_ms >= from_ms) & (frames.arrival_ms < to_ms) & (latency_ms > 0)
+    entries = np.repeat(range(len(scenario.streams)), [e.count for e in scenario.streams])
+    rows = np.full((len(scenario.streams), len(TOLERANCE)), np.nan)
+    for index, row in enumerate(rows):
+        if len(sample_ms := latency_ms[kept & (entries[frames.stream] == index)]):
+            row[:] = np.log([sample_ms.mean(), *np.percentile(sample_ms, PERCENTILES)])
+    return rows

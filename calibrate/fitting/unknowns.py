@@ -1,0 +1,146 @@
+"""The figures that a fit may move, what is believed of each beforehand, and which runs show it."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from ...sim.formats.figure import Figure
+from ...sim.formats.model import SELF_CONTENTION, Model
+from ...sim.formats.profile import PRIORITY_PAIR, UNLIKE_PAIR, Profile
+from .targets import Target
+
+SLICED = "run 2 and 4 looping copies of each model under time-slicing"
+PROBE = "probe the board with `jetplan calibrate SCENARIO`"
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """One figure, of a model or else of the GPU. The solver counts in `spread`s from `prior`."""
+
+    model: str | None
+    key: str
+    prior: float
+    spread: float
+    """A standard deviation; of the logarithm if `ratio` is set."""
+    shown_by: Callable[[Target], bool]
+    run: str
+    """The run that would determine it."""
+    ratio: bool = False
+    most: float = math.inf
+
+    def value(self, steps: float) -> float:
+        """Return the figure at `steps` spreads from the prior."""
+        moved = steps * self.spread
+        return min(
+            max(self.prior * math.exp(moved) if self.ratio else self.prior + moved, 0), self.most
+        )
+
+    def bounds(self) -> tuple[float, float]:
+        """Return the fewest and most steps."""
+        if self.ratio:
+            return -6, min(6, math.log(self.most / self.prior) / self.spread)
+        return -self.prior / self.spread, min(20, (self.most - self.prior) / self.spread)
+
+    def figure_in(self, profile: Profile) -> Figure | None:
+        """Return what `profile` says of this figure."""
+        figure: Figure | None = getattr(
+            profile.models[self.model] if self.model else profile.gpu, self.key
+        )
+        return figure
+
+
+def with_figures(profile: Profile, figures: Mapping[Unknown, Figure]) -> Profile:
+    """Return `profile` with these figures in place."""
+
+    def changes(model: str | None) -> dict[str, Figure]:
+        return {
+            unknown.key: figure for unknown, figure in figures.items() if unknown.model == model
+        }
+
+    models = {
+        name: model.model_copy(update=changes(name)) for name, model in profile.models.items()
+    }
+    gpu = profile.gpu.model_copy(update=changes(None))
+    return profile.model_copy(update={"gpu": gpu, "models": models})
+
+
+def unknowns(profile: Profile) -> list[Unknown]:
+    """Return every figure of `profile` that only a fit can tell."""
+    found = [*_between_contexts(profile), *_within_a_context(profile)]
+    return found + [
+        each for name, model in profile.models.items() for each in _of_model(name, model)
+    ]
+
+
+def _between_contexts(profile: Profile) -> Iterator[Unknown]:
+    gpu = profile.gpu
+
+    def sliced(target: Target) -> bool:
+        return target.sliced
+
+    for key, spread in (("timeslice_ms", 0.3), ("context_switch_us", 0.6)):
+        if (figure := getattr(gpu, key)).source != "measured":
+            yield Unknown(None, key, max(figure.value, 0.01), spread, sliced, PROBE, ratio=True)
+    idle_us = max((gpu.idle_switch_us or gpu.context_switch_us).value, 1)
+    yield Unknown(None, "idle_switch_us", idle_us, 0.5, sliced, SLICED, ratio=True)
+    light = "run a light load under time-slicing"
+    yield Unknown(None, "wake_factor", 1, 0.25, sliced, light, ratio=True)
+    yield Unknown(None, "sliced_saving_us", 0.02, 0.2, sliced, SLICED)
+    yield Unknown(None, "launch_us", max(gpu.launch_us.value, 1), 0.7, _shared, SLICED, ratio=True)
+    both = "run 2 looping copies of each model under MPS, and in one process"
+    yield Unknown(None, "mps_kernel_us", 0.6, 0.4, lambda target: target.mps, both)
+
+
+def _shared(target: Target) -> bool:
+    return target.sliced or target.overlapped
+
+
+def _within_a_context(profile: Profile) -> Iterator[Unknown]:
+    listed = {name for name, model in profile.models.items() if model.kernels}
+    guessed = profile.models.keys() - listed
+
+    def meet(target: Target) -> bool:
+        return target.overlapped and bool(target.models & listed)
+
+    def wait(models: set[str]) -> Callable[[Target], bool]:
+        return lambda target: target.ranked and bool(target.models & models)
+
+    gpu = profile.gpu
+    if listed:
+        yield Unknown(None, "sharing_slowdown", gpu.sharing_slowdown.value, 0.2, meet, UNLIKE_PAIR)
+        yield Unknown(None, "start_stall_us", gpu.start_stall_us.value, 2, meet, UNLIKE_PAIR)
+        yield Unknown(None, "block_stall_us", gpu.block_stall_us.value, 1, meet, UNLIKE_PAIR)
+        yield Unknown(None, "block_wait", 0.75, 0.15, wait(listed), PRIORITY_PAIR, most=1)
+    if guessed:
+        yield Unknown(None, "block_us", 20, 0.8, wait(guessed), PRIORITY_PAIR, ratio=True)
+
+
+def _of_model(name: str, model: Model) -> Iterator[Unknown]:
+    def runs(target: Target) -> bool:
+        return name in target.models
+
+    def meets(target: Target) -> bool:
+        return target.overlapped and name in target.models
+
+    if model.source == "assumed":
+        yield Unknown(name, "time_scale", 1, 0.25, runs, f"run {name} alone", ratio=True)
+    elif not model.time_scale.range:  # a GPU's speed drifts a little from one run to the next
+        yield Unknown(name, "time_scale", 1, 0.02, runs, "", ratio=True)
+    yield Unknown(name, "crowding", 0.005, 0.02, meets, SELF_CONTENTION)
+    if model.kernels:
+        yield Unknown(name, "kernel_start_us", 1, 0.3, meets, SELF_CONTENTION)
+        yield Unknown(name, "last_wave", 1, 0.5, meets, "", ratio=True, most=2)
+        return
+    yield Unknown(name, "overlap", 0.2, 0.25, meets, SELF_CONTENTION, most=0.95)
+    if not model.layers_ms:
+        listing = "record its kernels or layer times"
+        yield Unknown(
+            name,
+            "kernel_count",
+            120,
+            0.8,
+            lambda t: runs(t) and _shared(t),
+            listing,
+            ratio=True,
+            most=2000,
+        )
