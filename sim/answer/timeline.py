@@ -45,7 +45,7 @@ def around_slowest(
     """Return the timeline from before the slowest frame arrives until after its result.
 
     `records` are the replications that `setup` and `seed` gave. The margin on each side is by
-    default half of the frame's latency.
+    default a quarter of the frame's latency.
     """
     warm_ms = measured_window_ms(setup.scenario)[0]
     slowest = [_slowest(frames, warm_ms) for frames in records]
@@ -53,7 +53,7 @@ def around_slowest(
     latency_ms, row = slowest[replication]
     end_ms = warm_ms if row is None else float(records[replication].end_ms[row])
     shown_ms = min(latency_ms or LONGEST_FRAME_MS, LONGEST_FRAME_MS)
-    margin_ms = shown_ms / 2 if margin_ms is None else margin_ms
+    margin_ms = shown_ms / 4 if margin_ms is None else margin_ms
     window = max(0, end_ms - shown_ms - margin_ms), end_ms + margin_ms
     mps = setup.scenario.sharing == "mps"
     return Timeline(run(setup, seed, replication, trace=window), *window, row, mps)

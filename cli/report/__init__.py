@@ -1,0 +1,1 @@
+"""Reports: one self-contained HTML page for a result, and its figures for Python."""
