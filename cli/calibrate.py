@@ -1,0 +1,165 @@
+"""`jetplan calibrate`: a profile from this GPU, from run folders, or from summary figures."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..hwrun.messages import PATIENCE_S
+from ..hwrun.models import has_network
+from ..hwrun.signals import exit_on_signals
+from ..sim.errors import InputError, MachineError
+from ..sim.formats.load import load_scenario
+from ..sim.formats.profile import Profile
+from ..sim.formats.scenario import Scenario
+from ..sim.formats.write import check_writable, to_yaml, write_text
+from .common import Force, Json, Overrides, err, out, print_json, printable, progress, warn
+from .run import Patience
+
+if TYPE_CHECKING:
+    from ..calibrate.fit import Fit
+    from ..hwrun.campaign.campaign import Campaign
+
+
+def calibrate(
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="PROFILE", help="The profile file to write."),
+    ],
+    sources: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="FILE | RUNS...",
+            help="A scenario, whose models are measured on this GPU; or run folders to fit.",
+            show_default=False,
+        ),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The profile's name. Default: that of its file.")
+    ] = None,
+    runs: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Where to keep what is measured, and resume from. Default: beside the profile.",
+        ),
+    ] = None,
+    summary: Annotated[
+        Path | None,
+        typer.Option(metavar="FIGURES", help="Fit to a file of fps and P99 figures instead."),
+    ] = None,
+    overrides: Overrides = None,
+    patience: Patience = PATIENCE_S,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write a profile: measure this GPU with a scenario's models, or fit to run folders."""
+    sources, name = sources or [], name or output.stem
+    file = _scenario_file(sources, summary)
+    if not file and (runs or overrides):
+        raise InputError("--runs and --set apply only when measuring, with a scenario file")
+    if output.is_dir():
+        raise InputError(f"{output} is a folder; name a file for the profile, such as board.yaml")
+    if any(output.resolve() == source.resolve() for source in filter(None, (file, summary))):
+        raise InputError(f"{output} is the input; choose another name for the profile")
+    check_writable(output, force)
+    if summary:
+        _from_summary(summary, output, name, force, as_json)
+    elif file:
+        scenario = load_scenario(file, overrides or ())
+        campaign = _measure(
+            scenario, runs or output.with_name(f"{output.stem}-runs"), output, patience
+        )
+        _finish_campaign(
+            scenario, campaign, _fit([campaign.fit], output, name, force), output, as_json
+        )
+    else:
+        fitted = _fit(sources, output, name, force)
+        _show(fitted.profile, fitted.undetermined, output, {} if as_json else None)
+
+
+def _scenario_file(sources: Sequence[Path], summary: Path | None) -> Path | None:
+    """Return the scenario to measure, or None if the sources are to be fitted."""
+    if bool(sources) == bool(summary):
+        raise InputError("give one of these: a scenario file, run folders, or --summary FIGURES")
+    for source in sources:
+        if not source.exists():
+            raise InputError(f"{source}: there is no such file or folder")
+        if source.is_file() and len(sources) > 1:
+            raise InputError(f"{source} is a file; give either one scenario, or only run folders")
+    return sources[0] if sources and sources[0].is_file() else None
+
+
+def _fit(folders: Sequence[Path], output: Path, name: str, force: bool) -> "Fit":
+    from ..calibrate.fit import fit
+
+    with progress("Fitting") as report:
+        fitted = fit(folders, name, report)
+    write_text(output, to_yaml(fitted.profile, output.parent), force)
+    return fitted
+
+
+def _from_summary(figures: Path, output: Path, name: str, force: bool, as_json: bool) -> None:
+    from ..calibrate.published.fit import fit_summary
+
+    with progress("Fitting") as report:
+        fitted = fit_summary(figures, name, report)
+    write_text(output, to_yaml(fitted.profile, output.parent), force)
+    if not as_json:
+        out.print(printable("\n".join(fitted.lines)), soft_wrap=True)
+    _show(fitted.profile, fitted.undetermined, output, fitted.to_dict() if as_json else None)
+
+
+def _measure(scenario: Scenario, folder: Path, output: Path, patience_s: float) -> "Campaign":
+    from ..hwrun.campaign.campaign import measure_board
+
+    try:
+        with exit_on_signals(), progress("Starting") as report:
+            campaign = measure_board(scenario, folder, str(output.resolve()), patience_s, report)
+    except (MachineError, KeyboardInterrupt, SystemExit):
+        if folder.exists():
+            kept = f"Finished runs are kept in {folder}; the same command resumes from there."
+            err.print(printable(kept), soft_wrap=True)
+        raise
+    if campaign.reused:
+        reused = f"Reused {campaign.reused} runs from {folder}; delete it to measure afresh."
+        err.print(printable(reused), soft_wrap=True)
+    return campaign
+
+
+def _finish_campaign(
+    scenario: Scenario, campaign: "Campaign", fitted: "Fit", output: Path, as_json: bool
+) -> None:
+    """Check the profile on the fresh mixes, and exit 1 if it is past the usual tolerance."""
+    from ..calibrate.validate import validate
+    from .validate import print_validation
+
+    with progress("Checking on fresh mixes") as report:
+        checked = validate(campaign.fresh, fitted.profile, progress=report)
+    own = [n for n, model in scenario.models.items() if model.latency_ms and has_network(model)]
+    notes = [*campaign.notes]
+    notes += [f"remove the scenario's latency_ms for {n}, or it overrides the profile" for n in own]
+    for note in notes:
+        warn(note)
+    more = {"runs": campaign.fit.parent, "notes": notes, "validation": checked.to_dict()}
+    _show(fitted.profile, fitted.undetermined, output, more if as_json else None)
+    if not as_json:
+        print_validation(checked)
+    raise typer.Exit(int(checked.missed))
+
+
+def _show(
+    profile: Profile, undetermined: Sequence[str], output: Path, more_json: dict[str, Any] | None
+) -> None:
+    """Print each figure with its source, and what is undetermined; as JSON with `more_json`."""
+    from .devices import print_device, profile_dict
+    from .tables import print_items
+
+    if more_json is not None:
+        document = {"path": output, "profile": profile_dict(profile), "undetermined": undetermined}
+        print_json(more_json | document)
+        return
+    print_device(profile)
+    print_items("Not determined", undetermined)
+    out.print(printable(f"\nWrote {output}. Use it in a scenario as `device`."), soft_wrap=True)

@@ -1,0 +1,116 @@
+"""`jetplan run`: measure a scenario on this GPU."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..hwrun.messages import PATIENCE_S
+from ..hwrun.refusals import refuse_keys
+from ..hwrun.signals import exit_on_signals
+from ..sim.errors import InputError
+from ..sim.formats.load import load_device, load_scenario
+from ..sim.formats.write import check_writable
+from .common import File, Force, Json, Overrides, Seed, err, print_json, printable, progress, warn
+
+if TYPE_CHECKING:
+    from ..hwrun.measurement import Measurement
+    from ..sim.answer.result import Result
+
+Patience = Annotated[
+    float,
+    typer.Option(
+        "--patience",
+        metavar="SECONDS",
+        min=1,
+        help="How long a worker may make no progress before it counts as hung.",
+    ),
+]
+
+
+def run(
+    file: File,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="DIR", help="Write a run folder.", show_default=False
+        ),
+    ] = None,
+    overrides: Overrides = None,
+    seed: Seed = 0,
+    trace: Annotated[
+        Path | None, typer.Option(help="Write the frames' timeline, for Perfetto.")
+    ] = None,
+    patience: Patience = PATIENCE_S,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Measure a scenario on this GPU, beside its prediction. Exits 1 if an slo is missed."""
+    scenario = load_scenario(file, overrides or ())
+    refuse_keys(scenario)
+    if output and output.is_file():
+        raise InputError(f"{output} is a file; name a folder for the run")
+    for path in filter(None, (output, trace)):
+        check_writable(path, force)
+
+    from ..hwrun import session
+
+    with exit_on_signals():
+        with progress("Starting") as report:
+            measured = session.run(scenario, seed=seed, patience_s=patience, progress=report)
+        if output:
+            measured.save(output, force)
+            err.print(printable(f"Wrote {output}"), soft_wrap=True)
+    if trace:
+        from ..sim.answer.trace import write_trace
+
+        write_trace(trace, measured.frames, force)
+    raise typer.Exit(int(_report(measured, _predict(measured, seed), as_json)))
+
+
+def _predict(measured: "Measurement", seed: int) -> "Result | None":
+    """Return the prediction, warning if there is none or it is for another device or state."""
+    from ..calibrate.validate_match import mismatch, scenario_for
+    from ..sim.answer.simulate import simulate
+    from ..sim.formats.runs import RunFolder
+
+    record = RunFolder(Path(), measured.scenario, measured.frames, measured.machine)
+    try:
+        profile = load_device(measured.scenario)
+        difference = mismatch(record, profile)
+        as_written = difference or "synthetic" in measured.machine.engines.values()
+        scenario = measured.scenario if as_written else scenario_for(record, profile)
+        with progress("Predicting") as report:
+            predicted = simulate(scenario, seed=seed, unlocked=False, progress=report)
+    except InputError as error:
+        warn(f"there is no prediction to compare with: {error}")
+        return None
+    if difference:
+        warn(f"the prediction is not for this machine: the run was {difference}")
+    return predicted
+
+
+def _report(measured: "Measurement", predicted: "Result | None", as_json: bool) -> bool:
+    """Print the run, and return whether it missed an slo."""
+    from ..hwrun.measurement import doubts
+    from ..sim.answer.result import entry_dict
+    from ..sim.answer.verdict import overall
+    from .tables import print_measured
+
+    streams, notes = measured.streams, doubts(measured.machine)
+    verdict = overall(streams)
+    for note in notes:
+        warn(note)
+    if as_json:
+        document = {
+            "streams": [entry_dict(entry) for entry in streams],
+            "verdict": verdict and verdict.outcome,
+            "reasons": verdict.reasons if verdict else [],
+            "machine": measured.machine.model_dump(),
+            "notes": notes,
+            "predicted": predicted and predicted.to_dict(),
+        }
+        print_json(document)
+    else:
+        print_measured(measured.scenario, streams, predicted)
+    return bool(verdict and verdict.outcome == "missed")

@@ -1,0 +1,174 @@
+"""Every measurement that a calibration needs, kept in a folder from which it can resume."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from ...sim.errors import InputError
+from ...sim.formats.engine import EngineKeys
+from ...sim.formats.fields import Count, Name, Positive, Section, Sharing
+from ...sim.formats.load import edit, load_section, parse_scenario
+from ...sim.formats.machine import Machine
+from ...sim.formats.probes import PROBES_FILE, Probes
+from ...sim.formats.runs import MACHINE_FILE
+from ...sim.formats.scenario import Scenario
+from ...sim.formats.write import check_writable, to_yaml, write_text
+from ...sim.rules.layout import layout
+from ..engines.spec import EngineSpec
+from ..measurement import doubts
+from ..messages import KEPT_NETWORKS, PATIENCE_S
+from ..models import engine_specs
+from ..mps import CONTROL
+from ..refusals import too_old_for_mps
+from ..session import Progress, Session, open_session, quiet
+from .survey import survey
+from .workloads import FIT, FRESH, WARMUP_S, Subject, Workload, workloads
+
+_STATE_FILE = "campaign.yaml"
+_LOADING_S = 1.0  # a guess for each run, for the time left
+_USABLE_MEMORY = 0.85
+
+
+class _State(Section):
+    """What a campaign measures, fixed by its survey so that a resumed one measures the same."""
+
+    version: Literal[1] = 1
+    subject: str
+    """A digest of the board, its settings and the models."""
+    latency_ms: dict[Name, Positive]
+    batches: dict[Name, tuple[Count, ...]]
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """A finished campaign."""
+
+    fit: Path
+    """The runs, kernel lists and probe results to fit a profile to."""
+    fresh: Path
+    """Mixes that the fit must not see."""
+    reused: int
+    """Runs that an earlier attempt had finished."""
+    notes: tuple[str, ...]
+
+
+def measure_board(
+    scenario: Scenario,
+    folder: Path,
+    device: str,
+    patience_s: float = PATIENCE_S,
+    progress: Progress = quiet,
+) -> Campaign:
+    """Measure this GPU and the scenario's models into `folder`, skipping what is there already.
+
+    The runs name `device` as theirs. Of the scenario, only its models, `gpu.sm_limit` and what it
+    states about the board count. Raises InputError if `folder` holds anything else.
+    """
+    specs = engine_specs(scenario)
+    check_writable(folder, force=(folder / _STATE_FILE).exists() or _is_unfinished_survey(folder))
+    with open_session(patience_s) as session:
+        session.check(edit(scenario, {"sharing": "time-slicing"}))
+        subject = _digest(session.board.machine, scenario.gpu.sm_limit, list(specs.values()))
+        state = _earlier_state(folder, subject)
+        session.prepare(specs, progress)
+        state = state or _survey(session, scenario, folder, subject, progress)
+        subjects = [Subject(name, ms, state.batches[name]) for name, ms in state.latency_ms.items()]
+        modes, notes = _sharing_modes(session)
+        planned = workloads(_base(scenario, specs, device), subjects, modes)
+        most = _most_processes(load_section(Probes, folder / FIT / PROBES_FILE))
+        fitting = [w for w in planned if len(layout(w.scenario).processes) <= most]
+        if len(fitting) < len(planned):
+            notes.append(f"runs of more than {most} processes were left out, for lack of memory")
+        missing = [workload for workload in fitting if not (folder / workload.path).exists()]
+        _measure(session, missing, folder, progress)
+    for workload in fitting:
+        notes += doubts(load_section(Machine, folder / workload.path / MACHINE_FILE))
+    reused = len(fitting) - len(missing)
+    return Campaign(folder / FIT, folder / FRESH, reused, tuple(dict.fromkeys(notes)))
+
+
+def _is_unfinished_survey(folder: Path) -> bool:
+    """Return whether `folder` holds only what a survey writes, which is cheap to write again."""
+    return folder.is_dir() and all(
+        path.name in (FIT, PROBES_FILE) or "kernels" in path.relative_to(folder).parts[1:2]
+        for path in folder.rglob("*")
+    )
+
+
+def _digest(machine: Machine, sm_limit: int | None, specs: Sequence[EngineSpec]) -> str:
+    board = machine.hardware, machine.sms, machine.power_mode, machine.clocks, machine.cuda
+    digest = hashlib.sha256(repr((board, sm_limit)).encode())
+    for spec in specs:
+        digest.update(repr(replace(spec, path=None)).encode())
+        digest.update(spec.path.read_bytes() if spec.path else b"")
+    return digest.hexdigest()[:16]
+
+
+def _earlier_state(folder: Path, subject: str) -> _State | None:
+    if not (folder / _STATE_FILE).exists():
+        return None
+    state = load_section(_State, folder / _STATE_FILE)
+    if state.subject != subject:
+        raise InputError(
+            f"{folder} holds measurements of other models, or of the board in another state."
+            " Name a new folder with --runs, or delete that one"
+        )
+    return state
+
+
+def _survey(
+    session: Session, scenario: Scenario, folder: Path, subject: str, progress: Progress
+) -> _State:
+    sm_limit = scenario.gpu.sm_limit
+    subjects = survey(session, sm_limit, folder / FIT, lambda what: progress(what, 0))
+    state = _State(
+        subject=subject,
+        latency_ms={each.name: round(each.latency_ms, 4) for each in subjects},
+        batches={each.name: each.batches for each in subjects},
+    )
+    write_text(folder / _STATE_FILE, to_yaml(state))
+    return state
+
+
+def _sharing_modes(session: Session) -> tuple[list[Sharing], list[str]]:
+    """Return the modes that this board has, and a note if MPS is not among them."""
+    absent = None if shutil.which(CONTROL) else f"{CONTROL} is not on the PATH"
+    if reason := too_old_for_mps(session.board.machine, session.board.facts) or absent:
+        return ["time-slicing", "single-process"], [f"MPS was not measured: {reason}"]
+    return ["time-slicing", "single-process", "mps"], []
+
+
+def _base(scenario: Scenario, specs: dict[str, EngineSpec], device: str) -> Scenario:
+    """Return what every run shares: engine keys without timings, and the SM limit."""
+    models = {
+        name: model.model_dump(include=set(EngineKeys.model_fields), exclude_none=True)
+        for name, model in scenario.models.items()
+        if name in specs
+    }
+    data = {
+        "device": device,
+        "warmup_s": WARMUP_S,
+        "models": {name: keys for name, keys in models.items() if keys},
+        "streams": [{"name": "loop", "model": next(iter(specs)), "fps": "max"}],
+    }
+    return edit(parse_scenario(data), {"gpu.sm_limit": scenario.gpu.sm_limit})
+
+
+def _most_processes(probes: Probes) -> int:
+    room_mb = _USABLE_MEMORY * ((probes.memory_mb or 0) - (probes.system_mb or 0))
+    kept_mb = sorted(probes.model_memory_mb.values())[-KEPT_NETWORKS:]
+    return max(2, int(room_mb / max(1, (probes.process_mb or 0) + sum(kept_mb))))
+
+
+def _measure(session: Session, runs: Sequence[Workload], folder: Path, progress: Progress) -> None:
+    costs_s = [run.scenario.warmup_s + run.scenario.duration_s + _LOADING_S for run in runs]
+    for place, run in enumerate(runs):
+
+        def report(_: str, done: float, place: int = place, name: str = run.path.name) -> None:
+            share = (sum(costs_s[:place]) + done * costs_s[place]) / sum(costs_s)
+            progress(f"Run {place + 1} of {len(runs)}: {name}", share)
+
+        session.measure(run.scenario, progress=report).save(folder / run.path)

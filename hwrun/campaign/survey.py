@@ -1,0 +1,72 @@
+"""A first look at each model and at the GPU: memory, kernels, batch sizes and the probes."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+from ...sim.formats.probes import PROBES_FILE, Probes
+from ...sim.formats.write import to_csv, to_yaml, write_text
+from ..crew import Settings, Worker
+from ..messages import Survey
+from ..session import Session
+from .probes import probe_slicing
+from .workloads import Subject, batches_to_measure
+
+_PROFILING_PATIENCE = 5
+
+
+def survey(
+    session: Session, sm_limit: int | None, folder: Path, announce: Callable[[str], None]
+) -> list[Subject]:
+    """Survey the session's models, and write `kernels/` and `probes.yaml` in `folder`."""
+    crew, facts = session.crew, session.board.facts
+    (onlooker,) = crew.hire([Settings()])
+
+    def used_mb() -> float:
+        return float(crew.ask(onlooker, "used_mb"))
+
+    subjects, model_mb, process_mb = [], {}, 0.0
+    for name, spec in session.specs.items():
+        announce(f"Surveying {name}")
+        empty_mb = used_mb()
+        worker = crew.hire([Settings(), Settings()])[1]
+        worker.label = name
+        alone: Survey = crew.ask(worker, "hold_copy", spec, sm_limit)
+        one_copy_mb = used_mb()
+        crew.ask(worker, "hold_copy", spec, sm_limit)
+        copy_mb = max(0, used_mb() - one_copy_mb)
+        process_mb = max(process_mb, one_copy_mb - empty_mb - copy_mb)
+        if spec.kind != "synthetic":
+            model_mb[name] = round(copy_mb, 1)
+        batches = batches_to_measure(spec.max_batch, alone.max_batch)
+        subjects.append(Subject(name, alone.latency_ms, batches))
+        _write_kernels(session, worker, subjects[-1], sm_limit, folder / "kernels")
+        crew.dismiss([worker])  # profiling leaves its launches slower
+    announce("Probing the time slice")
+    probes = Probes(
+        hardware=session.board.machine.hardware,
+        sms=sm_limit or facts.sms,
+        threads_per_sm=facts.threads_per_sm,
+        blocks_per_sm=facts.blocks_per_sm,
+        shared_bytes_per_sm=facts.shared_bytes_per_sm,
+        priority_levels=facts.priority_levels,
+        cpu_cores=session.board.machine.cpu_cores,
+        memory_mb=round(facts.memory_mb),
+        system_mb=round(session.board.system_mb) if facts.integrated else None,
+        process_mb=round(process_mb) if model_mb else None,
+        model_memory_mb=model_mb,
+        **asdict(probe_slicing(crew)),
+    )
+    write_text(folder / PROBES_FILE, to_yaml(probes), force=True)
+    return subjects
+
+
+def _write_kernels(
+    session: Session, worker: Worker, subject: Subject, sm_limit: int | None, folder: Path
+) -> None:
+    arguments = session.specs[subject.name], sm_limit, subject.batches
+    tables = session.crew.ask(worker, "kernels", *arguments, patience=_PROFILING_PATIENCE)
+    for batch, rows in tables.items():
+        if rows:
+            text = to_csv(list(rows[0]), (row.values() for row in rows))
+            write_text(folder / f"{subject.label}-b{batch}.csv", text, force=True)

@@ -1,0 +1,1 @@
+"""What runs on the GPU. Only workers import these modules, `spec` aside."""

@@ -1,0 +1,108 @@
+"""TensorRT engines built from ONNX files, and cached."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Any
+
+import tensorrt as trt
+
+from ...sim.errors import InputError, MachineError
+from ...sim.formats.write import atomic
+from .spec import EngineSpec
+
+
+def cached_engine(spec: EngineSpec, gpu: str) -> Path:
+    """Return the engine for an ONNX model on the GPU that `gpu` describes, building it if need be.
+
+    It takes batches of 1 to `spec.max_batch`, where the model's batch size is dynamic.
+    """
+    assert spec.path
+    settings = (trt.__version__, gpu, spec.precision, spec.input_shape, spec.max_batch)
+    digest = hashlib.sha256(repr(settings).encode() + spec.path.read_bytes()).hexdigest()
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "jetplan"
+    path = cache / f"{spec.path.stem[:60]}-{digest[:16]}.engine"
+    if not path.exists():
+        plan = _build(spec)
+        with atomic(path, force=True) as draft:
+            draft.write_bytes(plan)
+    return path
+
+
+def _build(spec: EngineSpec) -> bytes:
+    logger = trt.Logger(trt.Logger.WARNING)
+    trt.init_libnvinfer_plugins(logger, "")
+    builder = trt.Builder(logger)
+    explicit_batch = getattr(trt.NetworkDefinitionCreationFlag, "EXPLICIT_BATCH", None)
+    network = builder.create_network(0 if explicit_batch is None else 1 << int(explicit_batch))
+    parser = trt.OnnxParser(network, logger)
+    if not parser.parse_from_file(str(spec.path)):
+        reason = parser.get_error(0).desc() if parser.num_errors else "it is not an ONNX model"
+        raise InputError(f"TensorRT {trt.__version__} can't read {spec.path}: {reason}")
+    config = builder.create_builder_config()
+    config.max_aux_streams = 0  # layers on streams of their own might not inherit the priority
+    _set_precision(spec, network, config)
+    config.add_optimization_profile(_batch_profile(spec, builder, network))
+    plan = builder.build_serialized_network(network, config)
+    if plan is None:
+        raise MachineError(
+            f"TensorRT could not build {spec.path}. Free some memory, or run `trtexec` on the file"
+            " to see the cause"
+        )
+    return bytes(plan)
+
+
+def _set_precision(spec: EngineSpec, network: Any, config: Any) -> None:
+    if hasattr(trt.BuilderFlag, "FP16"):
+        if spec.precision != "fp32":
+            config.set_flag(trt.BuilderFlag.FP16)
+        if spec.precision == "int8":
+            config.set_flag(trt.BuilderFlag.INT8)
+            if _file_precision(network) != "int8":
+                _set_placeholder_ranges(network)
+    elif spec.precision not in (None, found := _file_precision(network)):
+        raise InputError(
+            f"TensorRT {trt.__version__} takes the precision from the ONNX file, and {spec.path}"
+            f" is {found}. Export it as {spec.precision}, or remove `precision`"
+        )
+
+
+def _layers(network: Any) -> list[Any]:
+    return [network.get_layer(index) for index in range(network.num_layers)]
+
+
+def _tensors(network: Any) -> list[Any]:
+    inputs = [network.get_input(index) for index in range(network.num_inputs)]
+    layers = _layers(network)
+    return inputs + [layer.get_output(i) for layer in layers for i in range(layer.num_outputs)]
+
+
+def _file_precision(network: Any) -> str:
+    if any(layer.type == trt.LayerType.DEQUANTIZE for layer in _layers(network)):
+        return "int8"
+    return "fp16" if any(t.dtype == trt.DataType.HALF for t in _tensors(network)) else "fp32"
+
+
+def _set_placeholder_ranges(network: Any) -> None:
+    """Stand in for calibration data, as trtexec does: the timing is real, the outputs are not."""
+    for tensor in _tensors(network):
+        tensor.set_dynamic_range(-4.0, 4.0)
+
+
+def _batch_profile(spec: EngineSpec, builder: Any, network: Any) -> Any:
+    profile = builder.create_optimization_profile()
+    for index in range(network.num_inputs):
+        tensor = network.get_input(index)
+        if not (shape := tuple(tensor.shape)):
+            continue
+        frame = (index == 0 and spec.input_shape) or shape[1:]
+        agrees = all(fixed in (-1, size) for fixed, size in zip(shape[1:], frame, strict=False))
+        if -1 in frame or not agrees or len(frame) != len(shape) - 1:
+            raise InputError(
+                f"the input {tensor.name!r} of {spec.path} has the shape {list(shape)}, where -1 is"
+                " open. Give the first input's sizes after the batch as `input_shape`"
+            )
+        if -1 in shape:
+            smallest, largest = (1, spec.max_batch) if shape[0] == -1 else (shape[0], shape[0])
+            profile.set_shape(tensor.name, (smallest, *frame), (largest, *frame), (largest, *frame))
+    return profile

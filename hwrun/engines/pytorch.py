@@ -1,0 +1,154 @@
+"""PyTorch networks: an exported program, or a torchvision model with random weights."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ...sim.errors import InputError, MachineError
+from ...sim.formats.origin import suggest
+from .cuda import Launch, Stream
+from .engine import KernelTable
+from .spec import EngineSpec
+
+_DEFAULT_SHAPE = (3, 224, 224)
+_WARM_UP_RUNS = 3
+_PROFILED_RUNS = 3
+
+
+class TorchNetwork:
+    """A module in inference mode. Image inputs of a torchvision model are channels-last."""
+
+    def __init__(self, spec: EngineSpec) -> None:
+        if not torch.cuda.is_available():
+            raise MachineError("this PyTorch has no CUDA support. Install a build made for the GPU")
+        torch.set_grad_enabled(False)
+        self.versions = {"pytorch": str(torch.__version__)}
+        self.max_batch = sys.maxsize
+        self._spec = spec
+        self._fixed_batch = False
+        self._module, self._examples = self._exported() if spec.path else self._torchvision()
+        torch.cuda.synchronize()
+
+    def _torchvision(self) -> tuple[Any, list[Any]]:
+        from torchvision import models
+
+        name, known = str(self._spec.torchvision), models.list_models()
+        if name not in known:
+            raise InputError(f"torchvision has no model {name!r}. {suggest(name, known)}")
+        # Detection and segmentation models would download their backbone's weights.
+        is_composite = name in models.list_models(models.detection) + models.list_models(
+            models.segmentation
+        )
+        options = {"weights_backbone": None} if is_composite else {}
+        dtype = torch.float32 if self._spec.precision == "fp32" else torch.float16
+        layout = {"device": "cuda", "dtype": dtype, "memory_format": torch.channels_last}
+        frame = torch.randn(1, *(self._spec.input_shape or _DEFAULT_SHAPE))
+        with torch.device("cuda"):  # drawing the weights takes seconds on a CPU
+            module = models.get_model(name, **options)
+        return module.eval().to(**layout), [frame.to(**layout)]
+
+    def _exported(self) -> tuple[Any, list[Any]]:
+        from torch.export.passes import move_to_device_pass
+
+        try:
+            program = torch.export.load(self._spec.path)
+        except Exception as error:
+            raise InputError(
+                f"PyTorch can't load {self._spec.path} ({error}). Save it with torch.export.save"
+            ) from None
+        examples, keywords = program.example_inputs
+        if keywords or not all(torch.is_tensor(example) for example in examples):
+            raise InputError("export it with positional tensors as its only inputs")
+        first = program.graph_signature.user_inputs[0]
+        rows = next(node for node in program.graph.nodes if node.name == first).meta["val"].shape[0]
+        if isinstance(rows, int):
+            self.max_batch, self._fixed_batch = rows, True
+        else:
+            self.max_batch = int(min(program.range_constraints[rows.node.expr].upper, sys.maxsize))
+        return move_to_device_pass(program, "cuda").module(), [each.cuda() for each in examples]
+
+    def bind(self, stream: Stream, batches: Sequence[int]) -> dict[int, Launch]:
+        """See `Network`."""
+        external = torch.cuda.ExternalStream(stream.handle)
+        pool = torch.cuda.graph_pool_handle()  # one batch at a time, so the graphs share memory
+        with torch.cuda.stream(external):
+            largest_first = sorted(batches, reverse=True)
+            launches = {n: self._launch(self._spec, external, n, pool) for n in largest_first}
+        torch.cuda.empty_cache()  # what the warm-up used
+        return launches
+
+    def _launch(self, spec: EngineSpec, stream: Any, batch: int, pool: Any) -> Launch:
+        inputs = [
+            example.clone() if self._fixed_batch else torch.cat([example[:1]] * batch)
+            for example in self._examples
+        ]
+        infer = self._with_copies(inputs) if spec.copies else lambda: self._module(*inputs)
+        for _ in range(_WARM_UP_RUNS):
+            infer()
+        stream.synchronize()
+        graph = torch.cuda.CUDAGraph()
+        if spec.cuda_graph:
+            graph.capture_begin(pool)
+            infer()
+            graph.capture_end()
+
+        def launch() -> None:
+            torch.cuda.set_stream(stream)
+            graph.replay() if spec.cuda_graph else infer()
+
+        return launch
+
+    def _with_copies(self, inputs: list[Any]) -> Launch:
+        sources = [tensor.cpu().pin_memory() for tensor in inputs]
+        results = [tensor.cpu().pin_memory() for tensor in _tensors(self._module(*inputs))]
+
+        def infer() -> None:
+            for tensor, source in zip(inputs, sources, strict=True):
+                tensor.copy_(source, non_blocking=True)
+            for result, tensor in zip(results, _tensors(self._module(*inputs)), strict=True):
+                result.copy_(tensor, non_blocking=True)
+
+        return infer
+
+    def kernels(self, stream: Stream, batch: int) -> KernelTable:
+        """Return one inference's kernels, from CUPTI. Later launches in this process are slower."""
+        external = torch.cuda.ExternalStream(stream.handle)
+        with torch.cuda.stream(external):
+            launch = self._launch(replace(self._spec, copies=False), external, batch, None)
+            with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as trace:
+                for _ in range(_PROFILED_RUNS):
+                    launch()
+                    external.synchronize()
+        with tempfile.TemporaryDirectory() as folder:
+            trace.export_chrome_trace(str(path := Path(folder, "trace.json")))
+            events = json.loads(path.read_bytes())["traceEvents"]
+        kernels = sorted((e for e in events if e.get("cat") == "kernel"), key=lambda e: e["ts"])
+        last_run = kernels[len(kernels) - len(kernels) // _PROFILED_RUNS :]
+        return [_kernel_row(kernel, last_run[0]["ts"]) for kernel in last_run]
+
+
+def _tensors(output: Any) -> list[Any]:
+    if isinstance(output, dict):
+        output = list(output.values())
+    if isinstance(output, list | tuple):
+        return [tensor for item in output for tensor in _tensors(item)]
+    return [output] if torch.is_tensor(output) else []
+
+
+def _kernel_row(kernel: dict[str, Any], origin_us: float) -> dict[str, object]:
+    launch = kernel["args"]
+    return {
+        "name": kernel["name"][:60],
+        "start_us": round(kernel["ts"] - origin_us, 2),
+        "duration_us": round(kernel["dur"], 2),
+        "blocks": torch.Size(launch["grid"]).numel(),
+        "threads_per_block": torch.Size(launch["block"]).numel(),
+        "registers_per_thread": launch["registers per thread"],
+        "shared_bytes": launch["shared memory"],
+    }

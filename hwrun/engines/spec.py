@@ -1,0 +1,30 @@
+"""What a worker needs to know to load a model. Imports no GPU library."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...sim.formats.machine import EngineKind
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    """A model's engine keys, with their defaults filled in."""
+
+    model: str
+    kind: EngineKind
+    path: Path | None = None
+    torchvision: str | None = None
+    precision: str | None = None
+    input_shape: tuple[int, ...] | None = None
+    cuda_graph: bool = True
+    copies: bool = True
+    max_batch: int = 1
+    """The largest batch that the scenario forms."""
+    kernel_count: int = 0
+    """For a stand-in: the kernels in one inference."""
+    latency_ms: tuple[float, ...] = ()
+    """For a stand-in: the time to take alone, for batches of 1, 2 and so on."""
+    sms: int | None = None
+    """For a stand-in: the SMs on which `latency_ms` holds. None, until tuned, is all of them."""
+    rounds: tuple[int, ...] = ()
+    """For a stand-in, once tuned: the arithmetic that takes `latency_ms` on this GPU."""

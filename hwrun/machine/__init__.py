@@ -1,0 +1,1 @@
+"""What the machine is and what its sensors read. Nothing here changes its state."""

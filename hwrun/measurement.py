@@ -1,0 +1,58 @@
+"""The outcome of one run on a real GPU."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..sim.answer.metrics import measure
+from ..sim.answer.records import EntryMetrics
+from ..sim.answer.verdict import judge_all
+from ..sim.formats.frames import Frames
+from ..sim.formats.machine import Machine
+from ..sim.formats.runs import write_run
+from ..sim.formats.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """What was asked, what happened, and on which machine."""
+
+    scenario: Scenario
+    frames: Frames
+    machine: Machine
+
+    @property
+    def streams(self) -> tuple[EntryMetrics, ...]:
+        """Each entry's metrics and verdict, computed as for a simulation."""
+        return judge_all(self.scenario, measure(self.scenario, [self.frames]))
+
+    def save(self, folder: str | Path, force: bool = False) -> None:
+        """Write a run folder, whole or not at all. `force` replaces an earlier run."""
+        write_run(folder, self.scenario, self.frames, self.machine, force)
+
+
+def doubts(machine: Machine) -> list[str]:
+    """Return the reasons not to take a run at face value."""
+    stand_ins = [name for name, kind in machine.engines.items() if kind == "synthetic"]
+    doubts = [
+        (
+            stand_ins,
+            f"synthetic kernels stood in for {', '.join(stand_ins)}. Give `engine` to run the"
+            " network itself",
+        ),
+        (
+            machine.throttled,
+            f"the GPU was throttled ({', '.join(machine.throttled)}). Improve its cooling or"
+            " supply, or use a lower power mode",
+        ),
+        (
+            machine.other_users,
+            f"something else was using the GPU: {', '.join(machine.other_users)}. Stop it and"
+            " measure again",
+        ),
+        (
+            machine.clocks == "unlocked",
+            "the clocks are unlocked, so timings depend on the load. `sudo jetson_clocks` locks"
+            " them until the next reboot",
+        ),
+    ]
+    return [doubt for applies, doubt in doubts if applies]

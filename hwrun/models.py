@@ -1,0 +1,99 @@
+"""What to execute for each model of a scenario."""
+
+from dataclasses import replace
+
+from ..sim.board.models import used_models
+from ..sim.board.setup import resolve
+from ..sim.formats.load import edit
+from ..sim.formats.model import Model
+from ..sim.formats.scenario import Scenario
+from ..sim.gpu.curve import latency_ms
+from ..sim.rules.layout import layout
+from .engines.spec import EngineSpec
+
+_SUFFIXES = {".engine": "tensorrt", ".plan": "tensorrt", ".trt": "tensorrt", ".onnx": "tensorrt"}
+_SHORTEST_KERNEL_MS = 0.03
+
+
+def has_network(model: Model | None) -> bool:
+    """Return whether a model names something real to run."""
+    return bool(model and (model.engine or model.torch))
+
+
+def engine_specs(scenario: Scenario) -> dict[str, EngineSpec]:
+    """Return a spec for each model in use. The device is read only for models without a network.
+
+    Raises InputError for a missing file, or for engine keys that don't go together.
+    """
+    largest = _largest_batches(scenario)
+    models = {name: scenario.models[name] for name in largest if name in scenario.models}
+    real = {name: model for name, model in models.items() if has_network(model)}
+    sms = None
+    if len(real) < len(largest):
+        timed = {name: Model(latency_ms={1: 1}) for name in real}  # these need no timing to run
+        profile = resolve(edit(scenario, {"models": models | timed})).profile
+        models = profile.models | real
+        sms = profile.sms if profile.sms == scenario.gpu.sm_limit else None
+    for name, model in models.items():
+        _check_keys(scenario, name, model)
+    return {name: _spec(name, models[name], batch, sms) for name, batch in largest.items()}
+
+
+def _largest_batches(scenario: Scenario) -> dict[str, int]:
+    largest = {name: 1 for _, name in used_models(scenario)}
+    for pipeline in layout(scenario).pipelines:
+        for server in pipeline.engines:
+            name = str(server.model)
+            largest[name] = max(largest[name], server.batching.max_batch)
+    return largest
+
+
+def _check_keys(scenario: Scenario, name: str, model: Model) -> None:
+    suffix = model.engine.suffix.lower() if model.engine else None
+    problems = [
+        ("torch", model.engine and model.torch, "give either `engine` or `torch`, not both"),
+        (
+            "engine",
+            suffix not in (None, ".pt2", *_SUFFIXES),
+            f"the runner takes {', '.join(_SUFFIXES)} and .pt2 files. Export the model as one",
+        ),
+        ("engine", model.engine and not model.engine.is_file(), f"there is no {model.engine}"),
+        (
+            "precision",
+            model.precision and not (model.torch or suffix == ".onnx"),
+            "the runner can choose it only for an .onnx file or a `torch` model. Remove this key",
+        ),
+        (
+            "precision",
+            model.torch and model.precision == "int8",
+            "a `torch` model runs in fp16 or fp32. For int8, give an .onnx file as `engine`",
+        ),
+        (
+            "input_shape",
+            model.input_shape and suffix == ".pt2",
+            "an exported program runs on the inputs that it was exported with. Remove this key",
+        ),
+    ]
+    for key, found, message in problems:
+        if found:
+            raise scenario.error(("models", name, key), message)
+
+
+def _spec(name: str, model: Model, max_batch: int, sms: int | None) -> EngineSpec:
+    is_tensorrt = bool(model.engine and model.engine.suffix.lower() in _SUFFIXES)
+    spec = EngineSpec(
+        model=name,
+        kind="tensorrt" if is_tensorrt else "pytorch" if has_network(model) else "synthetic",
+        path=model.engine,
+        torchvision=model.torch,
+        precision=model.precision,
+        input_shape=model.input_shape,
+        cuda_graph=not is_tensorrt if model.cuda_graph is None else model.cuda_graph,
+        copies=model.copies is not False,
+        max_batch=max_batch,
+    )
+    if has_network(model):
+        return spec
+    curve_ms = tuple(latency_ms(model, batch) for batch in range(1, max_batch + 1))
+    kernels = min(model.kernel_count.value, curve_ms[0] / _SHORTEST_KERNEL_MS)
+    return replace(spec, latency_ms=curve_ms, kernel_count=max(1, int(kernels)), sms=sms)

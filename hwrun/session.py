@@ -1,0 +1,134 @@
+"""Scenarios executed on this machine's GPU."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..sim.board.models import used_models
+from ..sim.errors import MachineError
+from ..sim.formats.load import load_scenario
+from ..sim.formats.scenario import Scenario
+from .board import find_board
+from .crew import Crew, Settings, Worker, open_crew
+from .engines.spec import EngineSpec
+from .jobs import Assignment, assign, join
+from .machine.sensors import Monitor
+from .measurement import Measurement
+from .messages import PATIENCE_S, Loaded
+from .models import engine_specs
+from .refusals import refuse_keys, refuse_machine, too_old_for_mps
+
+Progress = Callable[[str, float], None]
+"""Told what is happening, and the share that is done."""
+
+_LEAD_S = 0.1  # for every worker to get its start time
+_BUILD_PATIENCE = 60
+
+
+def quiet(what: str, done: float) -> None:
+    """Show no progress."""
+
+
+class Session:
+    """A GPU and the models ready for it. Workers and their networks are kept between runs."""
+
+    def __init__(self, crew: Crew) -> None:
+        self.crew = crew
+        self.board = find_board(crew)
+        self.specs: dict[str, EngineSpec] = {}
+
+    def prepare(self, specs: Mapping[str, EngineSpec], progress: Progress = quiet) -> None:
+        """Make models available by name: build ONNX files, and tune stand-ins on the idle GPU."""
+        for name, spec in specs.items():
+            builds = bool(spec.path and spec.path.suffix.lower() == ".onnx")
+            if builds or spec.kind == "synthetic":
+                progress(f"Building {name} (cached)" if builds else f"Tuning {name}", 0)
+                (worker,) = self.crew.hire([Settings()])
+                worker.label = name
+                spec = self.crew.ask(worker, "prepare", spec, patience=_BUILD_PATIENCE**builds)
+                if builds:
+                    self.crew.dismiss([worker])  # TensorRT's builder keeps about 1 GB
+            self.specs[name] = spec
+
+    def check(self, scenario: Scenario) -> None:
+        """Raise MachineError if this machine is not as `scenario` states, or can't share so."""
+        board = self.board
+        refuse_machine(scenario, board.machine, board.is_jetson)
+        if scenario.sharing == "mps" and (reason := too_old_for_mps(board.machine, board.facts)):
+            raise MachineError(f"{reason}. Upgrade, or use time-slicing or single-process")
+
+    def measure(self, scenario: Scenario, seed: int = 0, progress: Progress = quiet) -> Measurement:
+        """Execute a scenario whose models are prepared, until its queues have drained."""
+        refuse_keys(scenario)
+        self.check(scenario)
+        progress("Loading", 0)
+        specs = {name: self.specs[name] for _, name in used_models(scenario)}
+        assignments = assign(scenario, specs, seed)
+        workers, loads = self._load(assignments)
+        records = tuple(map(Assignment.confirm, assignments, loads))
+        others = self.board.sensors.other_users(self.crew.pids())
+        origin_s, length_s = time.monotonic() + _LEAD_S, scenario.warmup_s + scenario.duration_s
+        monitor = Monitor(self.board.sensors, origin_s + scenario.warmup_s)
+
+        def tick() -> None:
+            done = max(0, time.monotonic() - origin_s) / length_s
+            progress("Measuring" if done < 1 else "Draining the queues", min(done, 1))
+            if done < 1:
+                monitor.tick()
+
+        for worker in workers:
+            worker.send("run", origin_s)
+        frames = join(self.crew.gather(workers, tick))
+        for worker in workers:
+            worker.send("unload")
+        self.crew.gather(workers)
+        others += self.board.sensors.other_users(self.crew.pids())
+        found = {
+            **monitor.summary(),
+            **{library: v for loaded in loads for library, v in loaded.versions.items()},
+            "sms": scenario.gpu.sm_limit or self.board.facts.sms,
+            "other_users": (*self.board.machine.other_users, *dict.fromkeys(others)),
+            "engines": {name: spec.kind for name, spec in specs.items()},
+            "polling": "spin" if assignments[0].job.spin else "nap",
+            "workers": records,
+        }
+        return Measurement(scenario, frames, self.board.machine.model_copy(update=found))
+
+    def _load(self, assignments: list[Assignment]) -> tuple[list[Worker], list[Loaded]]:
+        wanted = [assignment.settings for assignment in assignments]
+        self.crew.dismiss([w for w in self.crew.workers if w.settings not in wanted])
+        workers = self.crew.hire(wanted)
+        for worker, assignment in zip(workers, assignments, strict=True):
+            worker.label = assignment.label
+            worker.send("load", assignment.job)
+        return workers, self.crew.gather(workers)
+
+
+@contextmanager
+def open_session(patience_s: float = PATIENCE_S) -> Iterator[Session]:
+    """Yield a session that leaves no process behind. Raises MachineError if there is no GPU."""
+    with open_crew(patience_s) as crew:
+        yield Session(crew)
+
+
+def run(
+    scenario: Scenario | str | Path,
+    *,
+    seed: int = 0,
+    patience_s: float = PATIENCE_S,
+    progress: Progress = quiet,
+) -> Measurement:
+    """Execute a scenario, or the one in a file, on this machine's GPU.
+
+    Raises InputError for a key that the runner can't honour or a model that it can't load, and
+    MachineError if this machine can't do it or a worker fails or is silent for `patience_s`.
+    """
+    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    refuse_keys(scenario)
+    specs = engine_specs(scenario)
+    assign(scenario, specs, seed)  # a bad trace is found before any engine is built
+    with open_session(patience_s) as session:
+        session.check(scenario)
+        session.prepare(specs, progress)
+        return session.measure(scenario, seed, progress)

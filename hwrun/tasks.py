@@ -1,0 +1,133 @@
+"""What a worker can be asked to do."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from multiprocessing.connection import Connection
+
+import numpy as np
+import psutil
+from numpy.typing import NDArray
+
+from ..sim.errors import InputError
+from ..sim.formats.frames import Frames
+from .engines import watch
+from .engines.cuda import Gpu
+from .engines.engine import Engine, KernelTable, Network, load_network
+from .engines.spec import EngineSpec
+from .engines.synthetic import tune
+from .messages import KEPT_NETWORKS, GpuFacts, Heartbeat, Job, Loaded, Survey
+from .realtime import RealRun
+
+_SWITCH_INTERVAL_S = 50e-6
+
+
+@contextmanager
+def _blamed_on(spec: EngineSpec) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"models.{spec.model}: {error}") from None
+
+
+class Tasks:
+    """One worker's state. Networks stay loaded from one run to the next."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._gpu = Gpu()
+        self._networks: dict[EngineSpec, Network] = {}
+        self._copies: list[tuple[Network, Engine]] = []
+        self._run: RealRun | None = None
+        sys.setswitchinterval(_SWITCH_INTERVAL_S)
+
+    def facts(self) -> GpuFacts:
+        """Return what the driver tells this process."""
+        return self._gpu.facts
+
+    def used_mb(self) -> float:
+        """Return how much of the memory that the GPU draws on is in use, by anyone."""
+        if not self._gpu.facts.integrated:
+            return self._gpu.facts.memory_mb - self._gpu.free_mb()
+        memory = psutil.virtual_memory()  # CUDA would count the file cache as used
+        return float(memory.total - memory.available) / 2**20
+
+    def prepare(self, spec: EngineSpec) -> EngineSpec:
+        """Return `spec` ready to load: a stand-in tuned, or an ONNX file built."""
+        with _blamed_on(spec):
+            if spec.kind == "synthetic":
+                return tune(self._gpu, spec)
+            from .engines.build import cached_engine
+
+            facts = self._gpu.facts
+            return replace(spec, path=cached_engine(spec, f"{facts.name}, {facts.sms} SMs"))
+
+    def _network(self, spec: EngineSpec) -> Network:
+        if spec not in self._networks:
+            with _blamed_on(spec):
+                self._networks[spec] = load_network(self._gpu, spec)
+        return self._networks[spec]
+
+    def load(self, job: Job) -> Loaded:
+        """Get ready for `run`."""
+        os.sched_setaffinity(0, job.cores)
+        if len(self._networks.keys() | set(job.specs.values())) > KEPT_NETWORKS:
+            self._networks = {s: n for s, n in self._networks.items() if s in job.specs.values()}
+        self._run = run = RealRun(job, self._gpu, lambda model: self._network(job.specs[model]))
+        return Loaded(
+            facts=self._gpu.facts,
+            sms=run.engines[0].stream.sms,
+            wanted_priorities=run.priorities,
+            priorities=tuple(engine.stream.priority for engine in run.engines),
+            versions={k: v for each in self._networks.values() for k, v in each.versions.items()},
+        )
+
+    def run(self, origin_s: float) -> Frames:
+        """Execute the loaded job, whose time zero is the monotonic time `origin_s`."""
+        assert self._run
+        return self._run.run(origin_s, lambda: self._connection.send(Heartbeat()))
+
+    def unload(self) -> None:
+        """Free the last run's engines, which must wait until no process is still measuring."""
+        self._run = None
+        gc.collect()
+
+    def hold_copy(self, spec: EngineSpec, sm_limit: int | None) -> Survey:
+        """Load one more copy of a model, weights and all, and keep it."""
+        self._networks.pop(spec, None)
+        network = self._network(spec)
+        engine = Engine(network, self._gpu.stream(sm_limit=sm_limit), sorted({1, spec.max_batch}))
+        self._copies.append((network, engine))
+        return Survey(engine.time_ms(1, repeats=15), network.max_batch)
+
+    def kernels(
+        self, spec: EngineSpec, sm_limit: int | None, batches: Sequence[int]
+    ) -> dict[int, KernelTable]:
+        """Return a model's kernels at each batch size. The worker is unfit to measure after."""
+        stream = self._gpu.stream(sm_limit=sm_limit)
+        return {batch: self._network(spec).kernels(stream, batch) for batch in batches}
+
+    def priority(self, wanted: int) -> int:
+        """Return the priority that a stream has after asking for one."""
+        return self._gpu.stream(wanted).priority
+
+    def tensorrt_version(self) -> str:
+        """Return the version of the TensorRT that this process can import."""
+        import tensorrt
+
+        return str(tensorrt.__version__)
+
+    def watch(self, duration_s: float) -> NDArray[np.float64]:
+        """See `engines.watch`."""
+        return watch.watch(self._gpu, duration_s)
+
+    def poke(self, duration_s: float) -> None:
+        """See `engines.watch`."""
+        watch.poke(self._gpu, duration_s)
+
+    def finish(self) -> None:
+        """Wait for whatever is in flight."""
+        self._gpu.context.synchronize()
