@@ -219,7 +219,7 @@ def _some(names: Sequence[str]) -> str:
 
 def _summary_row(summary: Summary) -> dict[str, object]:
     def figure(errors: Errors | None, which: str = "median") -> str:
-        return error_text(errors and getattr(errors, which))
+        return error_text(getattr(errors, which) if errors else None)
 
     return {
         "Device": summary.device,

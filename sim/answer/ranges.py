@@ -81,14 +81,16 @@ def prediction_ranges(
     return ranges
 
 
-def extremes(setup: Setup, metrics: Sequence[EntryMetrics], seed: int = 0) -> tuple[Setup, Setup]:
-    """Return the most hopeful and the most cautious plausible device for the scenario.
+def extremes(
+    setup: Setup, metrics: Sequence[EntryMetrics], seed: int = 0
+) -> tuple[dict[End, float], dict[End, float]]:
+    """Return the most hopeful and the most cautious plausible device, as `vary` takes them.
 
-    These are the devices behind the ends of `prediction_ranges`, at less than half its cost. Those
+    They are the devices behind the ends of `prediction_ranges`, at less than half its cost. Those
     ends lie a little further out, since they also allow for errors that no figure stands for.
     """
     screening = _screen(setup, _ends(setup), metrics, seed)
-    return vary(setup, _corner(screening, -1)), vary(setup, _corner(screening, 1))
+    return _corner(screening, -1), _corner(screening, 1)
 
 
 def _ends(setup: Setup) -> list[End]:

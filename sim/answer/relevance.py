@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..board.setup import Setup
-from ..formats.entry import Decode, Entry
+from ..formats.entry import Decode, Entry, Stage
 from ..rules.layout import layout
 
 Path = tuple[str, ...]
@@ -75,7 +75,6 @@ def matters(path: Path, usage: Usage) -> bool:
         "launch_us": usage.lanes > 1 and any(model.launch_ms is None for model in models),
         "block_wait": usage.ranked,
         "block_us": usage.ranked and len(listed) < len(models),
-        "kernel_start_us": usage.shape_matters and any(not m.kernel_start_us for m in listed),
         **dict.fromkeys(INTERFERENCE, usage.overlapping and bool(listed)),
     }.get(path[1], True)
 
@@ -95,14 +94,14 @@ def _model_matters(name: str, key: str, usage: Usage) -> bool:
         "kernel_count": guessed and not model.layers_ms,
         "kernel_start_us": listed,
         "last_wave": listed,
+        "slack": listed,
         "crowding": usage.overlapping,
     }.get(key, True)
 
 
 def _largest_batch(entry: Entry, model: str) -> int:
-    sizes = [
-        s.batching.max_batch for s in (entry, *entry.cascade) if s.batching and s.model == model
-    ]
+    stages: list[Entry | Stage] = [entry, *entry.cascade]
+    sizes = [s.batching.max_batch for s in stages if s.batching and s.model == model]
     if entry.muxer and entry.model == model:
         sizes.append(entry.muxer.batch_size)
     return max(sizes, default=1)

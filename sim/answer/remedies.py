@@ -25,6 +25,8 @@ _STEPS: dict[str, tuple[str, str | None]] = {
         "Measure how well streams of {models} overlap " + _CALIBRATE,
         " of the GPU left free",
     ),
+    "slack": (_OVERLAP, None),
+    "kernel_start_us": (_OVERLAP, None),
     "kernel_count": (
         "Give `jetplan import` a layer profile of {models}, from `trtexec --exportProfile`",
         " kernels",
