@@ -1,5 +1,6 @@
 """The summary file: scenarios, what was seen when they ran, and what to fit to that."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -101,8 +102,12 @@ def load_summary(path: str | Path) -> Summary:
     cases = tuple(_case(row, index, origin) for index, row in enumerate(file.rows))
     _check_one_board(cases, origin)
     parameters = file.fit or _usual_parameters(cases)
+    owners: dict[str, str] = {}
     for name, parameter in parameters.items():
         _check_parameter(name, parameter, cases, origin)
+        for key in parameter.keys:
+            if (owner := owners.setdefault(key, name)) != name:
+                raise origin.error(("fit", name, "keys"), f"{key} is also fitted as {owner!r}")
     figures = sum(len(case.figures) for case in cases)
     if figures < len(parameters):
         raise origin.error(
@@ -162,13 +167,14 @@ def _usual_parameters(cases: tuple[Case, ...]) -> dict[str, Parameter]:
 def _check_parameter(
     name: str, parameter: Parameter, cases: tuple[Case, ...], origin: Origin
 ) -> None:
+    low, high = parameter.range
     for key in parameter.keys:
         concerned = [case for case in cases if case.takes(key)]
         if not concerned:
             raise origin.error(("fit", name, "keys"), f"no row uses the model or entry in {key}")
         for case in concerned:
             try:
-                for bound in parameter.range:
-                    resolve(edit(case.scenario, {key: bound}))
+                for value in (low, high, low + (high - low) / math.pi):  # the last is no integer
+                    resolve(edit(case.scenario, {key: value}))
             except InputError as error:
                 raise origin.error(("fit", name), str(error)) from None

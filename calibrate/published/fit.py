@@ -40,7 +40,10 @@ def fit_summary(
         points.append(search.best(kept))
     estimates = _estimates(search, points, rows)
     values = {name: estimate.value for name, estimate in estimates.items()}
-    without = dict(zip(folds, map(search.values, points[1:]), strict=True))
+    without = {
+        row: {name: _rounded(value) for name, value in search.values(point).items()}
+        for row, point in zip(folds, points[1:], strict=True)
+    }
     setups = [resolve(with_values(summary, case, values)) for case in summary.cases]
     by_key = {key: estimate for estimate in estimates.values() for key in estimate.keys}
     return SummaryFit(

@@ -9,28 +9,28 @@ duration_s: 90
 gpu: {timeslice_ms: 3, context_switch_us: 30}
 models:
   yolov8n-int8-fitted:
-    latency_ms: 8
-    launch_ms: 0.75
+    latency_ms: 7.702
+    launch_ms: 0.8231
     source: published
     note: a fit to a blog article's tables, unverified
-    time_scale: {value: 1, source: published, range: [0.75, 1.25]}
-    overlap: {value: 0.25, source: published, range: [0, 0.5]}
+    time_scale: {value: 1, source: published, range: [0.95, 1.20]}
+    overlap: {value: 0.1974, source: published, range: [0, 0.2735]}
   resnet18-fp16-fitted:
-    latency_ms: 3.4
-    launch_ms: 0.75
+    latency_ms: 3.805
+    launch_ms: 0.8231
     source: published
     note: a fit to a blog article's tables, unverified
-    time_scale: {value: 1, source: published, range: [0.53, 1.47]}
-    overlap: {value: 0.25, source: published, range: [0, 0.5]}
-    kernel_count: {value: 70, source: published, range: [20, 120]}
+    time_scale: {value: 1, source: published, range: [0.75, 1.12]}
+    overlap: {value: 0.1974, source: published, range: [0, 0.2735]}
+    kernel_count: {value: 53.49, source: published, range: [42.8, 64.17]}
 streams:
   - name: detect
     model: yolov8n-int8-fitted
     count: 4
     fps: max                 # a closed loop, with host time between frames that is not timed
-    pause_ms: {mean: 21, sd: 6.05}
+    pause_ms: {mean: 22.74, sd: 6.557}
   - name: classify
     model: resnet18-fp16-fitted
     count: 2
     fps: max                 # a closed loop, with host time between frames that is not timed
-    pause_ms: 4
+    pause_ms: 1.715

@@ -9,15 +9,15 @@ duration_s: 90
 gpu: {timeslice_ms: 3, context_switch_us: 30}
 models:
   yolov8n-int8-fitted:
-    latency_ms: 8
-    launch_ms: 0.75
+    latency_ms: 7.702
+    launch_ms: 0.8231
     source: published
     note: a fit to a blog article's tables, unverified
-    time_scale: {value: 1, source: published, range: [0.75, 1.25]}
-    overlap: {value: 0.25, source: published, range: [0, 0.5]}
+    time_scale: {value: 1, source: published, range: [0.95, 1.20]}
+    overlap: {value: 0.1974, source: published, range: [0, 0.2735]}
 streams:
   - name: detect
     model: yolov8n-int8-fitted
     count: 4
     fps: max                 # a closed loop, with host time between frames that is not timed
-    pause_ms: {mean: 21, sd: 6.05}
+    pause_ms: {mean: 22.74, sd: 6.557}

@@ -6,11 +6,10 @@ from ..formats.board import PowerMode
 from ..formats.fields import Key, fold
 from ..formats.load import bundled_profiles, load_profile
 from ..formats.model import MeasuredOn, Model
-from ..formats.origin import suggest
 from ..formats.profile import Profile
 from ..formats.scenario import Scenario
 from .modules import jetson_modules
-from .names import find_mode, find_model, mode_key, similar_models
+from .names import find_mode, find_model, mode_key, suggest_model
 from .scaling import move
 
 
@@ -40,6 +39,9 @@ def _merge(scenario: Scenario, profile: Profile, name: str, key: Key) -> Model:
     own = scenario.models.get(name)
     if own and own.latency_ms:
         return own
+    twin = next((other for other in scenario.models if fold(other) == fold(name)), name)
+    if own is None and twin != name:  # or the profile's timing would silently replace the user's
+        raise scenario.error(key, f"`models` spells {name!r} as {twin!r}. Use one spelling")
     known = find_model(name, profile.models)
     if known is None or not profile.models[known].latency_ms:
         raise scenario.error(("models", name) if own else key, _no_timing(scenario, profile, name))
@@ -56,22 +58,14 @@ def _merge(scenario: Scenario, profile: Profile, name: str, key: Key) -> Model:
 
 
 def _no_timing(scenario: Scenario, profile: Profile, name: str) -> str:
-    timed = [
-        known for known, model in (profile.models | scenario.models).items() if model.latency_ms
-    ]
-    similar = similar_models(name, timed)
-    problem = (
-        f"model {name!r} has no latency_ms, and {profile.name} has no timing of that name."
-        if name in scenario.models
-        else f"unknown model {name!r}."
-    )
-    hint = (
-        f"Did you mean {' or '.join(map(repr, similar))}?" if similar else suggest(name, timed, 6)
-    )
-    listing = f", or list the device's with `jetplan devices {profile.name}`"
-    return f"{problem} {hint} Give your own timing as `models: {{{name}: {{latency_ms: 6.0}}}}`" + (
-        listing if profile.name in bundled_profiles() else ""
-    )
+    timed = [key for key, model in (scenario.models | profile.models).items() if model.latency_ms]
+    problem = f"unknown model {name!r}"
+    if name in scenario.models:
+        problem = f"model {name!r} has no latency_ms, and {profile.name} has no timing of that name"
+    fix = f"Give your own timing as `models: {{{name}: {{latency_ms: 6.0}}}}`"
+    if profile.name in bundled_profiles():
+        fix += f", or list the device's with `jetplan devices {profile.name}`"
+    return f"{problem}. {suggest_model(name, timed)} {fix}"
 
 
 def _move_to(

@@ -5,9 +5,10 @@ import re
 from collections.abc import Collection
 
 from ..formats.fields import fold
+from ..formats.origin import suggest
 
 DEFAULT_PRECISION = "fp16"
-USUAL_SIZES = ("640", "224")
+USUAL_SIZES = ("640", "224", "800")
 _TIMING_NAME = re.compile(r"(?P<net>.+?)(?:-(?P<size>\d{3,4}))?(?:-(?P<precision>fp16|fp32|int8))?")
 
 
@@ -28,7 +29,10 @@ def find_model(name: str, known: Collection[str]) -> str | None:
     """
     if name in known:
         return name
-    parts = _TIMING_NAME.fullmatch(_spelling(name))
+    spelling = _spelling(name)
+    if spelling.endswith("-article") and spelling in known:
+        return spelling
+    parts = _TIMING_NAME.fullmatch(spelling)
     if not parts:
         return None
     precision = parts["precision"] or DEFAULT_PRECISION
@@ -37,8 +41,8 @@ def find_model(name: str, known: Collection[str]) -> str | None:
     return next((candidate for candidate in candidates if candidate in known), None)
 
 
-def similar_models(name: str, known: Collection[str], limit: int = 3) -> list[str]:
-    """Return the known models most like `name`: the nearest network first, at the nearest size."""
+def suggest_model(name: str, known: Collection[str]) -> str:
+    """Return a sentence that offers the nearest networks at the nearest size, or lists them all."""
 
     def parse(model: str) -> tuple[str, int, str]:
         parts = _TIMING_NAME.fullmatch(_spelling(model).removesuffix("-article"))
@@ -55,7 +59,10 @@ def similar_models(name: str, known: Collection[str], limit: int = 3) -> list[st
         if likeness >= 0.6:
             distance = abs(other_size - size) / 100 + (other_precision != precision)
             ranked.append((distance / 20 - likeness, model))
-    return [model for _, model in sorted(ranked)[:limit]]
+    if ranked:
+        return f"Did you mean {' or '.join(repr(model) for _, model in sorted(ranked)[:3])}?"
+    networks = (re.sub(r"-\d{3,4}-(fp16|fp32|int8)$", "", model) for model in known)
+    return suggest(name, networks, most=40)
 
 
 def mode_key(name: str) -> str:

@@ -2,14 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from jetson_figures import read_facts, read_rows
-
 from jetplan.sim.board.setup import resolve
 from jetplan.sim.formats.board import Governor
 from jetplan.sim.formats.figure import Figure
 from jetplan.sim.formats.load import parse_scenario
 from jetplan.sim.formats.profile import Profile
 from jetplan.sim.gpu.curve import latency_ms
+from jetson_figures import read_facts, read_rows
 
 FITTED_NETWORKS = ("yoloxs", "yoloxl")
 

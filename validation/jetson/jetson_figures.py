@@ -1,15 +1,11 @@
 """The public figures in this folder, loaded."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import yaml
-
 from jetplan.sim.formats.board import PowerMode
 
 HERE = Path(__file__).parent
@@ -34,18 +30,11 @@ def power_mode(module: str, mode: str | None = None) -> PowerMode:
     return PowerMode(**facts["modes"][mode or facts["default_mode"]])
 
 
-@dataclass(frozen=True)
-class Errors:
-    """The sizes of some relative errors."""
-
-    count: int
-    mean: float
-    median: float
-    p90: float
-    worst: float
-
-    @classmethod
-    def of(cls, errors: Sequence[float] | pd.Series) -> "Errors":
-        """Summarise signed errors."""
-        sizes = np.abs(np.asarray(errors, dtype=float))
-        return cls(len(sizes), float(sizes.mean()), *np.percentile(sizes, [50, 90, 100]))
+def solo_times() -> dict[str, dict[int, float]]:
+    """Return each network's time alone on the AGX Orin, by the SMs that it was confined to."""
+    rows = read_rows("agx-sharing").query("mechanism == 'alone_green_context'")
+    rows = rows.assign(sms=rows.sm_share.str.split().str[0].map(int))
+    return {
+        str(name): dict(zip(group.sms, group.median_ms, strict=True))
+        for name, group in rows.groupby("model")
+    }

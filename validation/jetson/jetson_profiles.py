@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import pandas as pd
-from jetson_figures import power_mode, read_facts, read_rows
-
 from jetplan.sim.board.scaling import distance, move
 from jetplan.sim.formats.board import Board, Governor, Scaling
 from jetplan.sim.formats.figure import Figure
 from jetplan.sim.formats.model import Model
 from jetplan.sim.formats.profile import GpuFigures, Profile
+from jetson_figures import power_mode, read_facts, read_rows
 
 MPIXELS_PER_1080P30 = 1920 * 1080 * 30 / 1e6
 DECODER_RANGE = {"published": (0.7, 1.05), "assumed": (0.6, 1.2)}
@@ -95,7 +94,7 @@ def module_model(module: str, timings: list[Timing], scaling: Scaling) -> Model:
     }
     if origin != target:
         changes["note"] = f"{model.note}; scaled from {timing.module} in {timing.mode}"
-        changes["source"] = "assumed"
+        changes |= {"source": "assumed", "kernels": {}}  # overlap on one module says little here
     return model.model_copy(update=changes)
 
 

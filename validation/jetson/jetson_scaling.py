@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 import pandas as pd
-from jetson_figures import power_mode, read_facts, read_rows
-from scipy.optimize import minimize_scalar
-
 from jetplan.sim.board.scaling import distance, move_doubt, moved_ms
 from jetplan.sim.formats.board import Scaling
+from jetson_figures import power_mode, read_facts, read_rows, solo_times
+from scipy.optimize import minimize_scalar
 
 FITTED_NETWORKS = ("yolov7", "yolov8")
 FITTED_MODULES = ("orin-nx-16gb", "agx-orin-64gb")
@@ -78,12 +77,8 @@ def check_scaling(scaling: Scaling) -> dict[str, pd.DataFrame]:
 
 
 def _fewer_sms(scaling: Scaling) -> pd.DataFrame:
-    rows = read_rows("agx-sharing").query("mechanism == 'alone_green_context'")
     whole, moves = power_mode("agx-orin-64gb"), []
-    for _, timings in rows.groupby("model"):
-        time_ms = dict(
-            zip(timings.sm_share.str.split().str[0].map(int), timings.median_ms, strict=True)
-        )
+    for time_ms in solo_times().values():
         whole_ms = time_ms.pop(whole.sms)
         for sms, seen_ms in time_ms.items():
             target = whole.model_copy(update={"sms": sms})

@@ -45,8 +45,8 @@ modules:
       15W: {sms: 4, gpu_mhz: 612, cpu_cores: 4, cpu_mhz: 1421, memory_gb_per_s: 102, source: published}
       25W: {sms: 8, gpu_mhz: 408, cpu_cores: 8, cpu_mhz: 1498, memory_gb_per_s: 102, source: published}
       MAXN: {sms: 8, gpu_mhz: 918, cpu_cores: 8, cpu_mhz: 1984, memory_gb_per_s: 102, source: published}
-      40W: {sms: 8, gpu_mhz: 1173, cpu_cores: 8, cpu_mhz: 1498, memory_gb_per_s: 102, source: published}
-      MAXN_SUPER: {sms: 8, gpu_mhz: 1173, cpu_cores: 8, cpu_mhz: 1984, memory_gb_per_s: 102, source: published}
+      40W: {sms: 8, gpu_mhz: 1173, cpu_cores: 8, cpu_mhz: 1498, memory_gb_per_s: 102, jetpack: "6.2", source: published}
+      MAXN_SUPER: {sms: 8, gpu_mhz: 1173, cpu_cores: 8, cpu_mhz: 1984, memory_gb_per_s: 102, jetpack: "6.2", source: published}
   orin-nx-8gb:
     hardware: Orin NX 8GB
     family: orin-nx
@@ -58,8 +58,8 @@ modules:
       15W: {sms: 4, gpu_mhz: 612, cpu_cores: 4, memory_gb_per_s: 102, source: assumed}
       20W: {sms: 8, gpu_mhz: 408, cpu_cores: 6, memory_gb_per_s: 102, source: assumed}
       MAXN: {sms: 8, gpu_mhz: 765, cpu_cores: 6, memory_gb_per_s: 102, source: published}
-      40W: {sms: 8, gpu_mhz: 1173, cpu_cores: 6, memory_gb_per_s: 102, source: assumed}
-      MAXN_SUPER: {sms: 8, gpu_mhz: 1173, cpu_cores: 6, memory_gb_per_s: 102, source: assumed}
+      40W: {sms: 8, gpu_mhz: 1173, cpu_cores: 6, memory_gb_per_s: 102, jetpack: "6.2", source: assumed}
+      MAXN_SUPER: {sms: 8, gpu_mhz: 1173, cpu_cores: 6, memory_gb_per_s: 102, jetpack: "6.2", source: assumed}
   orin-nano-8gb:
     hardware: Orin Nano 8GB
     family: orin-nano
@@ -69,8 +69,8 @@ modules:
     modes:
       7W: {sms: 4, gpu_mhz: 408, cpu_cores: 4, memory_gb_per_s: 68, source: assumed}
       15W: {sms: 8, gpu_mhz: 612, cpu_cores: 6, memory_gb_per_s: 68, source: published}
-      25W: {sms: 8, gpu_mhz: 918, cpu_cores: 6, memory_gb_per_s: 102, source: published}
-      MAXN_SUPER: {sms: 8, gpu_mhz: 1020, cpu_cores: 6, memory_gb_per_s: 102, source: published}
+      25W: {sms: 8, gpu_mhz: 918, cpu_cores: 6, memory_gb_per_s: 102, jetpack: "6.2", source: published}
+      MAXN_SUPER: {sms: 8, gpu_mhz: 1020, cpu_cores: 6, memory_gb_per_s: 102, jetpack: "6.2", source: published}
   orin-nano-4gb:
     hardware: Orin Nano 4GB
     family: orin-nano
@@ -81,7 +81,7 @@ modules:
       7W_CPU: {sms: 2, gpu_mhz: 408, cpu_cores: 4, memory_gb_per_s: 34, source: assumed}
       7W_AI: {sms: 4, gpu_mhz: 408, cpu_cores: 4, memory_gb_per_s: 34, source: assumed}
       10W: {sms: 4, gpu_mhz: 624, cpu_cores: 6, memory_gb_per_s: 34, source: assumed}
-      MAXN_SUPER: {sms: 4, gpu_mhz: 1020, cpu_cores: 6, memory_gb_per_s: 51, source: assumed}
+      MAXN_SUPER: {sms: 4, gpu_mhz: 1020, cpu_cores: 6, memory_gb_per_s: 51, jetpack: "6.2", source: assumed}
   agx-orin-64gb:
     hardware: AGX Orin 64GB
     family: agx-orin
