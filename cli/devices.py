@@ -8,7 +8,7 @@ import typer
 from rich.table import Table
 
 from ..sim.answer.wording import number
-from ..sim.board.names import similar_models
+from ..sim.board.names import suggest_model
 from ..sim.errors import InputError
 from ..sim.formats.fields import Section
 from ..sim.formats.figure import Figure
@@ -59,10 +59,7 @@ def profile_dict(profile: Profile) -> dict[str, Any]:
 def _matching(profile: Profile, text: str) -> dict[str, Model]:
     found = {name: m for name, m in profile.models.items() if text.lower() in name.lower()}
     if not found:
-        similar = similar_models(text, profile.models)
-        hint = (
-            f"Did you mean {' or '.join(similar)}?" if similar else "Leave out --models to see all"
-        )
+        hint = suggest_model(text, profile.models)
         raise InputError(f"{profile.name} has no model with {text!r} in its name. {hint}")
     return found
 

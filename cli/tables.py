@@ -151,7 +151,7 @@ def _print_metrics(entries: Sequence[EntryMetrics]) -> None:
 def _range_table(result: "Result") -> Table:
     table = new_table("Entry", "P99 range", "fps range", "Each stream's slo", "Verdict")
     for entry, metrics in zip(result.setup.scenario.streams, result.streams, strict=True):
-        fps = metrics.range and (metrics.range.fps_low, metrics.range.fps_high)
+        fps = (metrics.range.fps_low, metrics.range.fps_high) if metrics.range else None
         cells = (wording.p99_range(metrics), span(fps), wording.target(entry.slo))
         add_row(table, entry.name, *cells, _outcome(metrics.verdict))
     return table

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..board.setup import Setup
-from ..formats.entry import Distribution, Entry
+from ..formats.entry import Distribution, Entry, mean_of
 from ..formats.frames import Frames
 from ..host.run import run
 from .intervals import Floats
@@ -77,16 +77,18 @@ def settled_growths(
 
     `frames` is one of the replications that `entries` were measured from.
     """
-    suspects, rates = [], {}
+    suspects: list[Metrics] = []
+    rates: dict[str, float] = {}
+    total_fps = 0.0
     for entry, metrics in zip(setup.scenario.streams, entries, strict=True):
         own = [stream for stream in metrics.per_stream if can_overload(entry) and stream.source_fps]
         suspects += own
+        total_fps += (metrics.source_fps or metrics.fps) * max(frame_cost(entry) / 2, 1)
         rates |= {stream.name: stream.source_fps or 0 for stream in own if is_random(entry)}
     if not _in_doubt(setup, frames, suspects, bool(rates)):
         return {}
     probe = _Probe(setup, frames, rates, seed)
     names = [stream.name for stream in suspects]
-    total_fps = sum(metrics.source_fps or metrics.fps for metrics in entries)
     if rates:
         quick = probe.streams(_QUICK_FRAMES / total_fps, rates, _QUICK_BACKLOG)
         growths = {name: quick[name].lag_growth_ms_per_s for name in names}
@@ -99,6 +101,17 @@ def settled_growths(
     if not rates and duration_s < 2 * setup.scenario.duration_s:
         return {}
     return _growths(probe, names, duration_s)
+
+
+def frame_cost(entry: Entry) -> float:
+    """Return the cost of simulating one of the entry's frames, where a plain frame costs 1."""
+    batches = sum(
+        mean_of(stage.crops)
+        / stage.infer_every
+        / (stage.batching.max_batch if stage.batching else 1)
+        for stage in entry.cascade
+    )
+    return 1 + batches / entry.infer_every
 
 
 def _growths(probe: _Probe, names: Sequence[str], duration_s: float) -> dict[str, float]:

@@ -9,7 +9,6 @@ from typing import get_args
 from ..board.setup import Setup, resolve, supports_mps, unlocked_setup
 from ..errors import InputError
 from ..formats import limits
-from ..formats.entry import mean_of
 from ..formats.fields import Sharing
 from ..formats.load import edit, load_scenario
 from ..formats.scenario import Scenario
@@ -19,7 +18,7 @@ from .metrics import measure
 from .notes import notes
 from .ranges import prediction_ranges
 from .result import Comparison, Result
-from .saturation import settled_growths
+from .saturation import frame_cost, settled_growths
 from .verdict import judge_all, overall
 
 Subject = Scenario | Setup | str | Path
@@ -49,7 +48,15 @@ def simulate(
     unlocked ones. Raises InputError for a scenario that cannot be simulated.
     """
     setup = _setup(scenario)
-    runs = _replicate(setup, seed, replications, progress)
+    result = _answer(setup, _replicate(setup, seed, replications, progress), seed, ranges)
+    other = unlocked_setup(setup) if unlocked else None
+    if other is None:
+        return result
+    beside = _answer(other, _replicate(other, seed, result.replications, progress), seed, ranges)
+    return replace(result, unlocked=beside)
+
+
+def _answer(setup: Setup, runs: list[Run], seed: int, ranges: bool) -> Result:
     records = tuple(one.frames for one in runs)
     entries = measure(setup.scenario, records)
     growths = settled_growths(setup, records[0], entries, seed)
@@ -61,21 +68,9 @@ def simulate(
         entries = [replace(entry, range=span) for entry, span in zip(entries, spans, strict=True)]
     judged = judge_all(setup.scenario, entries)
     usages = [one.usage for one in runs]
-    demand = loads(setup, usages, judged)
-    device = device_figures(setup, usages)
-    other = unlocked_setup(setup) if unlocked else None
-    return Result(
-        setup=setup,
-        seed=seed,
-        streams=judged,
-        device=device,
-        loads=demand,
-        verdict=overall(judged, demand),
-        notes=notes(setup, judged, _batch_sizes(runs), device.gpu_busy),
-        records=records,
-        unlocked=other
-        and simulate(other, seed=seed, replications=replications, ranges=ranges, progress=progress),
-    )
+    demand, device = loads(setup, usages, judged), device_figures(setup, usages)
+    remarks = notes(setup, judged, _batch_sizes(runs), device.gpu_busy)
+    return Result(setup, seed, judged, device, demand, overall(judged, demand), remarks, records)
 
 
 def compare(
@@ -146,11 +141,7 @@ def _replicate(
 
 def _default_replications(scenario: Scenario, frames: int) -> int:
     """Return how many replications of `frames` frames to make. A cascade's stages cost too."""
-    inferences = max(
-        sum(mean_of(s.crops) / (s.batching.max_batch if s.batching else 1) for s in entry.cascade)
-        for entry in scenario.streams
-    )
-    cost = max(frames, 1) * (1 + inferences)
+    cost = max(frames, 1) * max(map(frame_cost, scenario.streams))
     return min(math.ceil(_FRAMES_WANTED / cost), _MOST_DEFAULT_REPLICATIONS)
 
 

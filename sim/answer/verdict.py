@@ -124,6 +124,6 @@ def overall(entries: Iterable[EntryMetrics], loads: Iterable[Load] = ()) -> Verd
     deciding = [(name, verdict) for name, verdict in verdicts if verdict.outcome == outcome]
     return Verdict(
         outcome,
-        tuple(f"{name}: {reason}" for name, verdict in deciding for reason in verdict.reasons),
+        tuple(f"{name}: {', and '.join(v.reasons)}" for name, v in deciding if v.reasons),
         tuple(dict.fromkeys(step for _, verdict in deciding for step in verdict.measure)),
     )

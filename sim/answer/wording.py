@@ -52,7 +52,7 @@ def span(interval: Interval | None) -> str:
 
 def p99_range(entry: EntryMetrics) -> str:
     """Return the range of the entry's P99 as text."""
-    return span(entry.range and (entry.range.p99_low_ms, entry.range.p99_high_ms))
+    return span((entry.range.p99_low_ms, entry.range.p99_high_ms) if entry.range else None)
 
 
 def target(slo: Slo | None) -> str:
