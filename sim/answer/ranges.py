@@ -202,8 +202,10 @@ def _remedies(setup: Setup, screening: _Screening, index: int, sampling: float) 
     harms: dict[Doubt, list[float]] = {}
     for end, shifts in screening.items():
         harms.setdefault(end.doubt, [0]).append(shifts[index].harm)
-    widths = {remedy(setup, doubt): max(found) - min(found) for doubt, found in harms.items()}
-    widths[MORE_SAMPLES] = sampling
+    widths = {MORE_SAMPLES: sampling}
+    for doubt, found in harms.items():
+        text = remedy(setup, doubt)
+        widths[text] = math.hypot(widths.get(text, 0), max(found) - min(found))
     least = max(_NOTABLE * max(widths.values()), _NEGLIGIBLE)
     ranked = sorted((text for text in widths if widths[text] >= least), key=lambda t: -widths[t])
     return tuple(ranked[:_MOST_REMEDIES]) or ((RUN_IT,) if own_error(setup) else ())

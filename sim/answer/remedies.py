@@ -10,6 +10,7 @@ RUN_IT = "Run the scenario on the board with `jetplan run`: the simulator's own 
 MORE_SAMPLES = "Simulate for longer, with `--replications`: the P99 rests on few frames."
 
 _CALIBRATE = "with `jetplan calibrate` on the board"
+_OVERLAP = "Measure how well streams of {models} overlap " + _CALIBRATE
 _DECODE = "Measure the CPU time to decode a frame, and set `decode.cpu_ms`"
 _MOST_MODELS = 3
 _SLICING_FIGURES = {
@@ -21,10 +22,7 @@ _STEPS: dict[str, tuple[str, str | None]] = {
     "launch_us": (f"Measure the launch time {_CALIBRATE}", " µs"),
     "mps_kernel_us": (f"Measure what MPS adds to each kernel {_CALIBRATE}", " µs"),
     "time_scale": ("Time {models} on the board, with `trtexec` or `jetplan calibrate`", " ms"),
-    "overlap": (
-        "Measure how well streams of {models} overlap " + _CALIBRATE,
-        " of the GPU left free",
-    ),
+    "overlap": (_OVERLAP, " of the GPU left free"),
     "slack": (_OVERLAP, None),
     "kernel_start_us": (_OVERLAP, None),
     "kernel_count": (
@@ -55,12 +53,10 @@ def remedy(setup: Setup, doubt: Doubt) -> str:
     models = [path[1] for path in ranked if path[0] == "models"]
     named = ", ".join(models[:_MOST_MODELS]) + (" and others" if models[_MOST_MODELS:] else "")
     subject = models[0] if len(models) > 1 and doubt.name == "time_scale" else "it"
-    widest = doubt.figures[ranked[0]]
-    if unit is None:  # several figures in different units
+    step, widest = step.replace("{models}", named), doubt.figures[ranked[0]]
+    if unit is None:  # the figures mean nothing to a user
         return f"{step}: {widest.note}." if widest.note else f"{step}."
-    return (
-        f"{step.replace('{models}', named)}: {_allowed(setup, ranked[0], widest, subject, unit)}."
-    )
+    return f"{step}: {_allowed(setup, ranked[0], widest, subject, unit)}."
 
 
 def _allowed(setup: Setup, path: Path, figure: Figure, subject: str, unit: str) -> str:

@@ -174,7 +174,8 @@ def test_the_models_own_error_multiplies_a_doubtful_timing(setup_of, device):
 
 def test_extremes_are_the_hopeful_and_the_cautious_device(setup_of, device):
     setup = setup_of({"fps": 30}, profile=device({"net": doubtful(0.8, 1.5)}))
-    devices = extremes(setup, measure(setup.scenario, [run(setup).frames]))
+    metrics = measure(setup.scenario, [run(setup).frames])
+    devices = [vary(setup, shares) for shares in extremes(setup, metrics)]
     assert [d.profile.models["net"].time_scale.value for d in devices] == pytest.approx([0.8, 1.5])
 
 
