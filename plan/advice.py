@@ -74,7 +74,9 @@ def explore(lab: Lab, setup: Setup, start: Option) -> list[Option]:
     modes = [[], *([move] for move in catalogue.sharing_moves(setup))]
     found = [option for path in together(under, modes) for option in path]
     best = simplest_best(found)
-    bases = [start] if best == start else [start, best]
+    # What stops the best, such as memory, may not stop one that now fits no more.
+    roomiest = min(found, key=lambda o: lab.screens(o.changes, "cautious").stress(best.step + 1))
+    bases = [start, *([roomiest] if roomiest != start else [])]
     boards = together(lambda base: _climb(lab, [base], catalogue.board_choices(setup)), bases)
     return found + [option for path in boards for option in path[1:]]
 

@@ -132,10 +132,13 @@ def _confirmed_step(lab: Lab, guess: int) -> int:
     """Return the largest step that is met, and that also holds on fresh draws."""
 
     def holds(step: int) -> bool:
-        return lab.confirm({}, step).holds("nominal") and lab.check({}, step).holds("cautious")
+        return lab.check({}, step).holds("cautious") and lab.confirm({}, step).holds("nominal")
 
     step = _largest_step(lab, "cautious", guess)
-    return edge(holds, step, last=step, reach=0.02)
+    beyond = in_background(lab.check, {}, min(step + 1, lab.growth.last_step))  # shows the limit
+    confirmed = edge(holds, step, lab.growth.last_step, reach=0)
+    beyond.result()
+    return confirmed
 
 
 def _capacity(lab: Lab, moves: Sequence[Move], near: int) -> Option:
@@ -155,7 +158,8 @@ def _advise(
     enough = math.ceil(cameras / math.ceil(cameras / best)) if cameras and best else None
     picks = [base] * bool(required) + shortlist(found, base, enough)
     report("Confirming", 0.7)
-    checked = together(lambda option: settled(lab, option), picks)
+    # A set-up that gains nothing is listed for comparison, and is not worth a full check.
+    checked = together(lambda o: settled(lab, o) if required or o.step > base.step else o, picks)
     return _Advice(checked, [option for option in lossy.result() if option.step > base.step])
 
 
@@ -164,11 +168,15 @@ def _as_plan(
 ) -> Plan:
     broken = bool(catalogue.required(setup.scenario))
     least = 1 if broken else max(written.step, 1)
-    alternatives = [option for option in found.alternatives if option.step >= least]
+    alternatives = [
+        option if option.checked else replace(option, step=min(option.step, written.step))
+        for option in found.alternatives
+    ]
+    alternatives = [option for option in alternatives if option.step >= least]
     alternatives.sort(key=lambda option: (-option.step, option.effort))
     options = [written, *alternatives, *(o for o in found.trade_offs if o.step > written.step)]
     permitted = alternatives if broken and alternatives else [written, *alternatives]
-    recommended = options.index(_recommend(permitted, cameras))
+    recommended = options.index(_recommend([o for o in permitted if o.checked], cameras))
     chosen = recommended if choose is None else choose
     if not 0 <= chosen < len(options):
         raise InputError(f"--choose {choose}: the set-ups are numbered 0 to {len(options) - 1}")

@@ -90,9 +90,10 @@ class Lab:
         seed = (self.seed + SCREENING_OFFSET) % _SEEDS
         corner: trials.Corner = {}
         if outlook != "nominal":
-            board = {k: changes[k] for k in ("sharing", "power_mode", "clocks") if k in changes}
+            # Time-slicing has doubts of its own. Any other corner serves well enough for the rest.
+            sliced = {"sharing": "time-slicing"} if changes.get("sharing") == "time-slicing" else {}
             try:
-                scenario = self._variant(board, self.typical_step)
+                scenario = self._variant(sliced, self.typical_step)
                 corner = self._run(trials.corners, scenario, seed)[outlook]
             except InputError:
                 corner = {}

@@ -16,7 +16,7 @@ _HOST_LOADS = ("interpreter lock", "cpu thread", "blocking loop")
 _EXPLANATIONS = {
     "batching": "frames wait for a batch to fill",
     "gpu": "frames wait for each other on the GPU",
-    "cpu": "frames wait for CPU work",
+    "cpu": "frames wait for the CPU",
     "latency": "a frame takes too long even when nothing waits",
 }
 
@@ -55,32 +55,30 @@ def limit_of(failed: Check) -> Limit:
     load = _full_load(failed)
     if load is None:
         resource = _longest_wait(failed)
-        return Limit(resource, _EXPLANATIONS[resource], reasons, measure)
+        share = f", whose load is {percent(failed.share(resource))}" * (resource in RESOURCES)
+        return Limit(resource, _EXPLANATIONS[resource] + share, reasons, measure)
     share = percent(load.share)
     if load.share_range and load.fits:
         share += f", and up to {percent(load.share_range[1])} at the cautious end"
     resource = "cpu" if load.resource in _HOST_LOADS else load.resource
     if load.resource == "blocking loop" and failed.share("gpu") > _NEARLY_FULL:
-        resource = "gpu"
+        resource = "gpu"  # the loop is busy waiting for it
     return Limit(resource, f"{load.resource} load {share} ({load.detail})", reasons, measure)
 
 
 def _full_load(failed: Check) -> Load | None:
     """Return the resource that is full, or nearly: surely if any is, or else maybe."""
+    memory = next(load for load in failed.loads if load.resource == "memory")
+    streams_hold = all(str(entry.verdict or "met") == "met" for entry in failed.streams)
+    if not memory.fits or (streams_hold and failed.share("memory", "cautious") > 1):
+        return memory
     outlooks: tuple[Outlook, ...] = ("nominal", "cautious")
     for outlook in outlooks:
         shares = {load: failed.share(load.resource, outlook) for load in failed.loads}
-        # Memory costs nothing until it runs out.
-        full = [
-            load
-            for load, share in shares.items()
-            if share > (1 if load.resource == "memory" else _NEARLY_FULL)
-        ]
-        streams_hold = all(not e.verdict or e.verdict.outcome == "met" for e in failed.streams)
-        if streams_hold:
-            full = [load for load in full if load.resource == "memory"]
-        if full:
-            return max(full, key=lambda load: shares[load])
+        del shares[memory]  # it costs nothing until it runs out
+        fullest = max(shares, key=shares.__getitem__)
+        if shares[fullest] > _NEARLY_FULL:
+            return fullest
     return None
 
 

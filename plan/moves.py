@@ -10,7 +10,6 @@ from ..sim.board.setup import Setup, jetpack_version, parse_jetpack, supports_mp
 from ..sim.formats.board import PowerMode
 from ..sim.formats.entry import Entry
 from ..sim.formats.scenario import Scenario
-from ..sim.rules.layout import layout
 from .growth import Growth, PerStream, stream_rates
 
 _BATCH_SIZES = (2, 4, 8, 16, 32, 64)
@@ -116,7 +115,7 @@ def choices(setup: Setup, growth: Growth, sharing: str) -> Iterator[list[Move]]:
     if not alone and (sharing != "time-slicing" or any(entry.process for entry in entries)):
         yield list(_priorities(scenario)) if setup.profile.gpu.priority_levels > 1 else []
     if sharing == "mps":
-        yield list(_thread_percents(scenario))
+        yield list(_thread_percents(setup))
 
 
 def _pipelining(entry: Entry) -> Iterator[Move]:
@@ -228,12 +227,15 @@ def _priorities(scenario: Scenario) -> Iterator[Move]:
             yield Move(summary or "equal priorities", changes, cost, 1)
 
 
-def _thread_percents(scenario: Scenario) -> Iterator[Move]:
-    """Yield ceilings on every entry but the most urgent, or on a lone entry, and none at all."""
-    entries = _by_urgency(scenario)
-    if len(layout(scenario).pipelines) == 1 and entries[0].batching:
-        return
-    for percent in _THREAD_PERCENTS:
+def _thread_percents(setup: Setup) -> Iterator[Move]:
+    """Yield ceilings on every entry but the most urgent, and none at all.
+
+    A lone entry's streams can gain only by wasting less of their kernels' last waves.
+    """
+    entries = _by_urgency(setup.scenario)
+    lone = entries[0]
+    packs = setup.profile.models[lone.model].kernels and not (lone.batching or lone.process)
+    for percent in _THREAD_PERCENTS if len(entries) > 1 else [50] if packs else []:
         capped = entries[1:] or entries
         changes = {k: v for e in capped for k, v in _keys(e, mps_thread_percent=percent).items()}
         summary = f"{percent}% of the SMs for each process of {listed([e.name for e in capped])}"

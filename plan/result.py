@@ -9,7 +9,7 @@ from typing import Any
 from ..sim.answer.display import Displayable
 from ..sim.answer.records import DeviceFigures, EntryMetrics
 from ..sim.answer.result import entry_dict
-from ..sim.answer.wording import listed, number, setting
+from ..sim.answer.wording import number, setting
 from ..sim.board.setup import Setup
 from ..sim.errors import InputError
 from ..sim.formats.scenario import Scenario
@@ -190,7 +190,7 @@ class Plan(Displayable):
             return "No set-up that was tried fits either."
         if not self.recommended:
             return "Keep the scenario as written: no change gains enough to be worth it."
-        return f"Recommended: {best.number}, {listed(best.steps)}, for {self.words(best.size)}."
+        return f"Recommended: set-up {best.number} ({best.summary}), for {self.words(best.size)}."
 
     def rows(self) -> list[dict[str, object]]:
         """Return each set-up's main figures, keyed by heading."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from ..sim.answer.doubts import doubts, vary
+from ..sim.answer.doubts import End, doubts, vary
 from ..sim.answer.loads import loads
 from ..sim.answer.metrics import measure
 from ..sim.answer.overload import can_overload
@@ -20,11 +20,11 @@ from ..sim.host.run import run
 from .check import Check
 from .growth import stream_rates
 
-Corner = Mapping[str, float]
-"""A plausible device: where in its range each doubtful figure lies, from -1 to 1."""
+Corner = Mapping[tuple[str, int], float]
+"""A plausible device: how far it lies towards some doubts' ends, each by its name and place."""
 
 SCREEN_FRAMES = 2_000
-"""For each entry, up to three."""
+"""For each entry, up to three; half as many with a cascade, whose frames cost more."""
 _FRAMES_A_STREAM = 30
 _MOST_STRETCH = 5  # times the frames, for the sake of a slow stream
 _WARMUP_SHARE = 0.1
@@ -54,16 +54,28 @@ def screen(scenario: Scenario, seed: int, outlook: Outlook, corner: Corner) -> C
 
 def corners(scenario: Scenario, seed: int) -> dict[Outlook, Corner]:
     """Return the devices at the two ends of the scenario's range."""
-    rates = screen(scenario, seed, "nominal", {}).streams
-    hopeful, cautious = extremes(resolve(scenario), rates, seed)
-    return {"hopeful": hopeful, "cautious": cautious}
+    setup = resolve(scenario)
+    hopeful, cautious = extremes(setup, screen(scenario, seed, "nominal", {}).streams, seed)
+    found: dict[Outlook, Corner] = {"hopeful": _by_name(hopeful), "cautious": _by_name(cautious)}
+    if all(doubt.name != "time_scale" for doubt in doubts(setup)):  # another power mode adds it
+        found["cautious"] = {**found["cautious"], ("time_scale", 1): 1}
+    return found
+
+
+def _by_name(shares: Mapping[End, float]) -> Corner:
+    return {(end.doubt.name, end.doubt.ends.index(end)): share for end, share in shares.items()}
 
 
 def _at_corner(setup: Setup, corner: Corner) -> Setup:
     """Move the doubts that this setup has, as far in all as the corner moved its own."""
-    positions = {doubt: corner[doubt.name] for doubt in doubts(setup) if corner.get(doubt.name)}
-    length = math.hypot(*positions.values())
-    return vary(setup, {doubt: at / length for doubt, at in positions.items()})
+    shares = {
+        end: share
+        for doubt in doubts(setup)
+        for place, end in enumerate(doubt.ends)
+        if (share := corner.get((doubt.name, place)))
+    }
+    length = math.hypot(*shares.values())
+    return vary(setup, {end: share / length for end, share in shares.items()})
 
 
 def _shortened(setup: Setup, p99_allowance: float) -> Scenario:
@@ -75,7 +87,8 @@ def _shortened(setup: Setup, p99_allowance: float) -> Scenario:
         return scenario.model_copy(update={"streams": streams})
     total_fps = sum(_frames_per_s(setup, entry) for entry in streams) or 1
     count = sum(entry.count for entry in streams)
-    length_s = max(SCREEN_FRAMES * min(len(streams), 3), _FRAMES_A_STREAM * count) / total_fps
+    frames = SCREEN_FRAMES * min(len(streams), 3) / (1 + any(e.cascade for e in streams))
+    length_s = max(frames, _FRAMES_A_STREAM * count) / total_fps
     slowest = min((fps for e in streams for fps in stream_rates(e) if fps), default=math.inf)
     length_s = min(max(length_s, _FRAMES_A_STREAM / slowest), _MOST_STRETCH * length_s)
     warmup_s = min(scenario.warmup_s, _WARMUP_SHARE * length_s)
