@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..board.setup import Setup
-from ..formats import limits
-from ..formats.entry import Entry, mean_of
 from ..formats.frames import Times
-from ..gpu.curve import latency_ms
 from ..rules.arrivals import end_ms, loop_start_ms, schedule
 from ..rules.draws import Draws
 from ..rules.layout import layout
@@ -18,6 +15,7 @@ from .machine import Machine
 from .records import Records
 from .route import Route
 from .sources import ClosedLoop, Scheduled
+from .work import check_size, work_ms
 
 
 def sources(
@@ -26,20 +24,21 @@ def sources(
     """Return each stream's schedule, and when each closed loop starts, by stream number."""
     scenario = setup.scenario
     schedules: list[Times] = []
-    starts_ms = {}
+    starts_ms, frames = {}, []
     for entry in scenario.streams:
-        work_ms = _work_ms(setup, entry)
+        alone_ms = work_ms(setup, entry)
         for index, name in enumerate(entry.stream_names):
             times_ms = given.get(name)
             if times_ms is None:
-                times_ms = schedule(scenario, entry, index, seed, replication, work_ms)
+                times_ms = schedule(scenario, entry, index, seed, replication, alone_ms)
             if times_ms is None or entry.closed_loop:
                 recorded = times_ms is not None and len(times_ms)
                 start_ms = float(np.min(given[name])) if recorded else loop_start_ms(entry, index)
                 starts_ms[len(schedules)] = start_ms
                 times_ms = np.empty(0)
             schedules.append(times_ms)
-        _check_size(setup, entry, sum(map(len, schedules[-entry.count :])))
+        frames.append(sum(map(len, schedules[-entry.count :])))
+    check_size(setup, frames)
     return schedules, starts_ms
 
 
@@ -82,37 +81,6 @@ def connect(machine: Machine, routes: Mapping[int, Route], starts_ms: Mapping[in
 
     last_ms = records.arrival_ms[records.scheduled - 1] if records.scheduled else 0
     machine.clock.at(max(end_ms(machine.setup.scenario), last_ms), close)
-
-
-def _work_ms(setup: Setup, entry: Entry) -> float:
-    """Return how long an inferred frame, on its own, keeps the next one waiting."""
-    models = setup.profile.models
-    steps_ms = [
-        mean_of(entry.preprocess_ms),
-        latency_ms(models[entry.model], 1),
-        mean_of(entry.postprocess_ms),
-    ]
-    for stage in entry.cascade:
-        most = stage.batching.max_batch if stage.batching else 1
-        full, rest = divmod(round(mean_of(stage.crops)), most)
-        rest_ms = latency_ms(models[stage.model], rest) if rest else 0
-        steps_ms.append(full * latency_ms(models[stage.model], most) + rest_ms)
-    if entry.pipelined:
-        return max(steps_ms[0], steps_ms[2], steps_ms[1] + sum(steps_ms[3:]))
-    return sum(steps_ms)
-
-
-def _check_size(setup: Setup, entry: Entry, frames: int) -> None:
-    """Refuse a cascade whose inferences would take as long as too many frames."""
-    for place, stage in enumerate(entry.cascade):
-        crops = frames / entry.infer_every / stage.infer_every * mean_of(stage.crops)
-        batches = crops / min(stage.batching.max_batch if stage.batching else 1, 32)
-        if batches > limits.FRAMES:
-            scenario = setup.scenario
-            raise scenario.error(
-                ("streams", scenario.streams.index(entry), "cascade", place, "crops"),
-                f"{crops:,.0f} crops are more than one run can hold; shorten `duration_s`",
-            )
 
 
 def _routes(machine: Machine) -> tuple[dict[int, Route], dict[str, Lock]]:

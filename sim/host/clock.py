@@ -49,6 +49,11 @@ class Clock(simpy.Environment):
         """Call `action` at exactly `time_ms`, which adding a delay to the time can miss."""
         heappush(self._queue, (time_ms, NORMAL, next(self._eid), _Alarm(action)))
 
+    def again(self, event: simpy.Event, time_ms: float, action: Action) -> None:
+        """Like `at`, reusing the event that has just fired, which is quicker than a new one."""
+        event.callbacks = [action]
+        heappush(self._queue, (time_ms, NORMAL, next(self._eid), event))
+
     def run_with(self, gpu: "Gpu", on_result: Sequence[Callable[[], None]]) -> None:
         """Run until nothing is left to do, calling `on_result[lane]` for each GPU result."""
         events, first, last = self._queue, self.first, self.last

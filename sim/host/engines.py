@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 
 from ..formats.entry import Entry, mean_of
-from ..formats.model import Model
-from ..gpu.curve import latency_ms
 from ..gpu.lane import Lane
 from ..rules.arrivals import end_ms
 from ..rules.queues import T
@@ -13,6 +11,7 @@ from .cpu import Thread
 from .machine import Batch, Machine
 from .station import Station, Worker
 from .steps import CpuStep, Handoff
+from .work import latency_between_sizes_ms
 
 
 @dataclass(slots=True)
@@ -50,28 +49,39 @@ class Engine(Worker[T]):
         """Take the GPU's result."""
         raise NotImplementedError
 
-    def submit(self, alone_ms: float | None = None) -> None:
-        """Launch the batch. `alone_ms` replaces the curve's time for its size."""
+    def submit(self) -> None:
+        """Launch the batch."""
         size = len(self.batch)
         chain, launch_ms, enqueue_ms, gpu_ms = self._chains.get(size) or self._load(size)
-        scale = 1.0 if alone_ms is None else max((alone_ms - launch_ms) / gpu_ms, 1e-3)
+        scale = max((self._padded_ms() - launch_ms) / gpu_ms, 1e-3) if self.usual_tokens else 1.0
         self.submit_ms = now_ms = self.clock.now_ms
         self.launch_at_ms = launch_at_ms = self.thread.launch(now_ms, launch_ms, enqueue_ms)
         self.alone_ms = launch_ms + gpu_ms * scale
         self.clock.in_flight += 1
         self.machine.gpu.submit(self.lane, chain, launch_at_ms + launch_ms, scale)
 
-    def note_size(self, size: int) -> None:
+    def frames(self) -> list[int]:
+        """Return the frames that the batch belongs to."""
+        raise NotImplementedError
+
+    def _padded_ms(self) -> float:
+        """Return the batch's time alone: that of as many usual requests as its padded tokens."""
+        longest = max(self.records.tokens[frame] for frame in self.frames())
+        size = len(self.batch) * longest / self.usual_tokens
+        self._note_size(math.ceil(size))
+        return latency_between_sizes_ms(self.model, size)
+
+    def _note_size(self, size: int) -> None:
         """Note that the answer rests on this point of the curve, unless the run is draining."""
         if self.clock.now_ms < end_ms(self.machine.setup.scenario):
             self.machine.batch_sizes.setdefault(self.model_name, set()).add(size)
 
-    def trace(self, frames: list[int], from_ms: float, to_ms: float) -> None:
+    def trace(self, from_ms: float, to_ms: float) -> None:
         """Keep the batch that just ended if it touches the window."""
         machine, now_ms, size = self.machine, self.clock.now_ms, len(self.batch)
         if now_ms >= from_ms and self.submit_ms <= to_ms:
             ready_ms = self.launch_at_ms + self._chains[size][1]
-            streams = tuple(machine.names[self.records.stream[frame]] for frame in frames)
+            streams = tuple(machine.names[self.records.stream[frame]] for frame in self.frames())
             machine.batches.append(
                 Batch(self.lane, self.model_name, size, self.submit_ms, ready_ms, now_ms, streams)
             )
@@ -83,7 +93,7 @@ class Engine(Worker[T]):
         )
         self._chains[size] = (chain.id, chain.launch_ms, max(overlap_ms, 0.0), chain.gpu_ms)
         if not self.usual_tokens:
-            self.note_size(size)
+            self._note_size(size)
         return self._chains[size]
 
 
@@ -117,9 +127,9 @@ class FrameEngine(Engine[int]):
         """Begin on a batch of frames."""
         self.batch = batch
         if self._pre:
-            self._pre.run(batch, self._launch)
+            self._pre.run(batch, self.submit)
         else:
-            self._launch()
+            self.submit()
 
     def on_result(self) -> None:
         """Record where the batch's time on the GPU went, and pass it on."""
@@ -135,26 +145,21 @@ class FrameEngine(Engine[int]):
             for frame in batch:
                 records.cpu_ms[frame] += self.launch_at_ms - submit_ms
         if self.machine.trace_ms:
-            self.trace(batch, *self.machine.trace_ms)
+            self.trace(*self.machine.trace_ms)
         if self._post:
             self._post.run(batch, self._pass_on)
         else:
             self._pass_on()
+
+    def frames(self) -> list[int]:
+        """Return the batch."""
+        return self.batch
 
     def let_go(self) -> None:
         """Note that one of the frames that it waits for has its last result."""
         self._held -= 1
         if not self._held:
             self.release()
-
-    def _launch(self) -> None:
-        self.submit(self._padded_ms() if self.usual_tokens else None)
-
-    def _padded_ms(self) -> float:
-        longest = max(self.records.tokens[frame] for frame in self.batch)
-        size = len(self.batch) * longest / self.usual_tokens
-        self.note_size(math.ceil(size))
-        return _between_sizes_ms(self.model, size)
 
     def _pass_on(self) -> None:
         if self._holders is None:
@@ -179,6 +184,10 @@ class CropEngine(Engine[Crops]):
         self.batch = batch
         self.submit()
 
+    def frames(self) -> list[int]:
+        """Return each frame that has crops in the batch, once."""
+        return list(dict.fromkeys(crops.frame for crops in self.batch))
+
     def on_result(self) -> None:
         """Pass on the frames whose last crops these were."""
         records, now_ms = self.records, self.clock.now_ms
@@ -196,18 +205,7 @@ class CropEngine(Engine[Crops]):
             if not crops.left:
                 finished.append(crops.frame)
         if self.machine.trace_ms:
-            frames = list(dict.fromkeys(crops.frame for crops in self.batch))
-            self.trace(frames, *self.machine.trace_ms)
+            self.trace(*self.machine.trace_ms)
         self.release()
         if finished:
             self._then(finished)
-
-
-def _between_sizes_ms(model: Model, size: float) -> float:
-    """Return the curve's time at a fractional batch size. Below 1 it follows its first segment."""
-    lower = max(int(size), 1)
-    lower_ms = latency_ms(model, lower)
-    slope_ms = latency_ms(model, lower + 1) - lower_ms
-    if size < 1:
-        slope_ms = min(max(slope_ms, 0), lower_ms)
-    return lower_ms + slope_ms * (size - lower)

@@ -46,8 +46,10 @@ class Records:
     def _grow(self, rows: int) -> None:
         for times in (self.start_ms, self.end_ms):
             times.extend(array("d", [nan]) * rows)
-        for column in (self.batch, self.skipped, *self._parts.values(), *self._optional.values()):
-            column.frombytes(bytes(rows * column.itemsize))
+        for numbers in (*self._parts.values(), *self._optional.values()):
+            numbers.extend(array("d", [0]) * rows)
+        for counts in (self.batch, self.skipped):
+            counts.extend(array(counts.typecode, [0]) * rows)
 
     def frames(self, names: tuple[str, ...]) -> Frames:
         """Return the finished records, in this object's memory. The parts sum to the latency."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+from simpy import Event
+
 from ..formats import limits
 from ..rules.arrivals import end_ms
 from .machine import Machine
@@ -21,7 +23,7 @@ class Scheduled:
         if machine.records.scheduled:
             machine.clock.at(machine.records.arrival_ms[0], self._deliver)
 
-    def _deliver(self, _: object) -> None:
+    def _deliver(self, event: Event) -> None:
         records, frame, now_ms = self._records, self._next, self._clock.now_ms
         while True:
             self._enter[records.stream[frame]](frame)
@@ -31,7 +33,7 @@ class Scheduled:
             next_ms = records.arrival_ms[frame]
             if next_ms > now_ms:
                 self._next = frame
-                self._clock.at(next_ms, self._deliver)
+                self._clock.again(event, next_ms, self._deliver)
                 return
 
 

@@ -87,4 +87,4 @@ def _sample_counts(amount: Amount, rng: np.random.Generator) -> NDArray[np.int64
         draws += (amount.max - amount.min) % 1 / 2
     else:
         draws = _sample(amount, rng)
-    return np.minimum(draws + rng.random(_BLOCK), MOST_CROPS).astype(np.int64)
+    return np.asarray(np.minimum(draws + rng.random(_BLOCK), MOST_CROPS), np.int64)

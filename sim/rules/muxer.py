@@ -55,7 +55,7 @@ class MuxerQueue(FrameQueue[T]):
     def trim(self, now_ms: float) -> None:
         """Drop what each camera's queue has no room for."""
         for source in sorted(self._long_lines):
-            while len(line := self._lines.get(source, ())) > self.size:
+            while (line := self._lines.get(source)) and len(line) > self.size:
                 oldest = self._drop_oldest or self._is_stale(line[0], now_ms)
                 self._lose(self._pop(source, oldest))
         self._long_lines.clear()

@@ -23,7 +23,7 @@ class Hooks(Generic[T]):
     """How a queue reads its items, and reports the ones that it drops."""
 
     arrival_ms: Callable[[T], float]
-    tokens: Callable[[T], int]
+    tokens: Callable[[T], float]
     source: Callable[[T], int]
     drop: Callable[[T], None]
 
@@ -53,10 +53,12 @@ class FrameQueue(Generic[T]):
         self.joined_ms: list[float] = []
         """When each frame of the last batch was put. Kept only if `wait_ms` is above 0."""
         self._batching = server.batching
+        self._budget = server.batching.max_tokens
         self._hooks = hooks
         self._drop_oldest = server.queue.drop == "oldest"
         self._max_age_ms = server.max_age_ms
         self._singly = server.batching.max_batch == 1 and not self.wait_ms
+        self._longest = 0.0  # with a token budget: no waiting request is longer
         self._items: deque[T] = deque()
         self._times_ms: deque[float] = deque()
 
@@ -70,6 +72,8 @@ class FrameQueue(Generic[T]):
         self._items.append(item)
         self._times_ms.append(now_ms)
         self.waiting += 1
+        if self._budget:
+            self._longest = max(self._longest, self._hooks.tokens(item))
 
     def put_all(self, items: list[T], now_ms: float) -> None:
         """Add frames that the server before this one finished together."""
@@ -111,15 +115,16 @@ class FrameQueue(Generic[T]):
     def _fits(self) -> int:
         """Return how many of the next frames fit in one batch."""
         most = min(self.waiting, self._batching.max_batch)
-        budget = self._batching.max_tokens
-        if budget is None:
+        if not self._budget or most * self._longest <= self._budget:
             return most
         for size, longest in enumerate(itertools.accumulate(self._lengths(most), max), 1):
-            if size * longest > budget:
+            if size * longest > self._budget:
                 return max(size - 1, 1)
+        if most == self.waiting:
+            self._longest = longest
         return most
 
-    def _lengths(self, count: int) -> Iterable[int]:
+    def _lengths(self, count: int) -> Iterable[float]:
         return map(self._hooks.tokens, itertools.islice(self._items, count))
 
     def _oldest(self) -> tuple[T, float]:
@@ -175,24 +180,25 @@ class ShortestFirstQueue(FrameQueue[T]):
         self._singly = False
         self._tickets = itertools.count()
         self._by_ticket: OrderedDict[int, tuple[T, float]] = OrderedDict()
-        self._by_length: list[tuple[int, int]] = []  # a heap; dropped tickets linger in it
+        self._by_length: list[tuple[float, int]] = []  # a heap; dropped tickets linger in it
 
     def put(self, item: T, now_ms: float) -> None:
         """Add one request."""
-        ticket = next(self._tickets)
+        ticket, tokens = next(self._tickets), self._hooks.tokens(item)
+        self._longest = max(self._longest, tokens)
         self._by_ticket[ticket] = (item, now_ms)
-        heapq.heappush(self._by_length, (self._hooks.tokens(item), ticket))
+        heapq.heappush(self._by_length, (tokens, ticket))
         self.waiting += 1
 
-    def _pop_shortest(self, count: int) -> list[tuple[int, int]]:
-        shortest: list[tuple[int, int]] = []
+    def _pop_shortest(self, count: int) -> list[tuple[float, int]]:
+        shortest: list[tuple[float, int]] = []
         while len(shortest) < count:
             pair = heapq.heappop(self._by_length)
             if pair[1] in self._by_ticket:
                 shortest.append(pair)
         return shortest
 
-    def _lengths(self, count: int) -> Iterable[int]:
+    def _lengths(self, count: int) -> Iterable[float]:
         shortest = self._pop_shortest(count)
         for pair in shortest:
             heapq.heappush(self._by_length, pair)

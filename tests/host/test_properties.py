@@ -199,6 +199,11 @@ def test_a_closed_loop_past_the_frame_limit_is_refused(play, entry):
         play({**entry, "fps": "max"})
 
 
+def test_years_of_time_slices_are_refused(play):
+    with pytest.raises(InputError, match="check that `latency_ms` is in ms"):
+        play({"model": 1e9, "count": 2, "fps": 30}, sharing="time-slicing")
+
+
 def test_a_cascade_past_the_limit_is_refused(play):
     with pytest.raises(InputError, match="crops are more than one run can hold"):
         play({"model": 1, "fps": 1000, "cascade": [{"model": 1, "crops": 9000}]}, duration_s=10)
