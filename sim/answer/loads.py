@@ -129,7 +129,7 @@ def _serial_limits(
         if server.role in ("preprocess", "postprocess") and server.cpu >= _NEARLY_FULL:
             detail = f"{server.name} keeps one core {percent(server.cpu)} busy"
             found.append(Load("cpu thread", server.cpu / served, detail))
-        elif blocking and server.busy >= _NEARLY_FULL and gpu_busy < _FULL:
+        elif blocking and server.busy >= max(_NEARLY_FULL, gpu_busy + 0.01) and gpu_busy < _FULL:
             detail = f"{server.name} is busy {percent(server.busy)} of the time, one step at a time"
             found.append(Load("blocking loop", server.busy / served, detail))
     found.sort(key=lambda load: load.share or 0)

@@ -11,7 +11,7 @@ from ..formats.entry import Entry
 from ..formats.frames import Frames
 from ..formats.scenario import Scenario
 from .intervals import Floats, mean_interval, percentile_interval
-from .overload import Flow, can_overload, is_random, lag_growth, shares_queue
+from .overload import Flow, can_overload, lag_growth, shares_queue
 from .records import EntryMetrics, Metrics
 
 Rows = NDArray[np.intp]
@@ -114,11 +114,8 @@ def _lag_growths(
     indices = range(entry.count)
     for queue in [list(indices)] if shares_queue(entry) else [[index] for index in indices]:
         rate_fps = sum(rates[index] or 0 for index in queue) / entry.infer_every
-        growth = lag_growth(
-            flows(_pool([streams[index] for index in queue])),
-            *measured_window_ms(scenario),
-            rate_fps if is_random(entry) else None,
-        )
+        queued = flows(_pool([streams[index] for index in queue]))
+        growth = lag_growth(entry, queued, measured_window_ms(scenario), rate_fps)
         yield from (growth if rates[index] else 0.0 for index in queue)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..formats.entry import Entry
 from .intervals import Floats
+from .records import Interval
 
 _PARTS = 4
 _POINTS = 64  # in each part of the measured time
@@ -59,13 +60,13 @@ def _totals(columns: Sequence[Floats], times: Floats) -> Floats:
     return counts
 
 
-def shortfall(
-    flows: Sequence[Flow], from_ms: float, to_ms: float, rate_fps: float | None = None
+def _shortfall(
+    flows: Sequence[Flow], from_ms: float, to_ms: float, rate_fps: float | None
 ) -> float:
     """Return the share of arrivals that a queue fails to serve, or 0 within the sampling error.
 
-    The queue is taken to be backlogged throughout. `rate_fps` is the long-run arrival rate; left
-    out, arrivals are taken to be evenly spread and their rate is read from the records.
+    The queue is taken to be backlogged throughout. `rate_fps` is the long-run arrival rate; with
+    None, arrivals are taken to be evenly spread and their rate is read from the records.
     """
     times = np.linspace(from_ms, to_ms, _ERROR_BLOCKS * 32 + 1)
     served = _totals([np.sort(flow.end_ms) for flow in flows], times)
@@ -93,16 +94,29 @@ def backlog_floors(flows: Sequence[Flow], from_ms: float, to_ms: float) -> Float
     return floors / len(flows)
 
 
-def lag_growth(
-    flows: Sequence[Flow], from_ms: float, to_ms: float, rate_fps: float | None = None
-) -> float:
+def lag_growth(entry: Entry, flows: Sequence[Flow], window_ms: Interval, rate_fps: float) -> float:
     """Return the ms of lag that a queue's results gain each wall second; 0 if it is stable.
 
-    30 fps into a 10 fps engine gives 667, and a starved queue 1,000. Give the long-run `rate_fps`
-    for random arrivals.
+    30 fps into a 10 fps engine gives 667, and a starved queue 1,000. `rate_fps` is the long-run
+    rate at which frames enter the queue, which serves some of `entry`'s streams.
     """
+    from_ms, to_ms = window_ms
+    if not is_random(entry):  # `phase_ms` can start a camera late
+        firsts_ms = (flow.arrival_ms[0] for flow in flows if len(flow.arrival_ms))
+        from_ms = max(from_ms, min(firsts_ms, default=to_ms))
     floors = backlog_floors(flows, from_ms, to_ms)
-    if floors[-1] < floors[0] + 2 or floors[2] <= floors[0] or floors[-1] <= floors[1]:
+    rising = floors[2] > floors[0] and floors[-1] > floors[1] and floors[-1] >= floors[0] + 2
+    if not rising or floors[-1] <= _filling(entry, rate_fps):
         return 0.0
     settled_ms = from_ms + (to_ms - from_ms) / _PARTS
-    return 1000 * shortfall(flows, settled_ms, to_ms, rate_fps)
+    return 1000 * _shortfall(flows, settled_ms, to_ms, rate_fps if is_random(entry) else None)
+
+
+def _filling(entry: Entry, rate_fps: float) -> float:
+    """Return how many frames a stable queue may hold only because its batch is not yet due."""
+    batching = entry.batching
+    if batching is None:
+        return 0
+    if batching.fixed:
+        return batching.max_batch
+    return min(batching.max_batch, rate_fps * batching.max_wait_ms / 1000)

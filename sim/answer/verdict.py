@@ -19,6 +19,9 @@ LEAST_KEPT_SHARE = 0.999
 
 _SEVERITY: tuple[Outcome, ...] = ("met", "too close to call", "missed")
 _ROUNDING = 1e-9
+_NOTHING_MEASURED = Verdict(
+    "too close to call", ("no frame was inferred in the measured time",), ("Raise `duration_s`.",)
+)
 _MAY_NOT_FIT = Verdict(
     "too close to call",
     ("at the cautious end of the range, it does not fit",),
@@ -86,6 +89,8 @@ def _outlook(
 def judge(entry: EntryMetrics, slo: Slo) -> Verdict:
     """Return "met" if `slo` holds across the entry's range, "missed" if nowhere in it."""
     nominal = misses(entry, slo)
+    if not (entry.samples or entry.dropped or entry.overloaded):
+        return _NOTHING_MEASURED
     if nominal and misses(entry, slo, "hopeful"):
         return Verdict("missed", tuple(nominal))
     cautious = misses(entry, slo, "cautious")

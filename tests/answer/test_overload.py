@@ -121,3 +121,13 @@ def test_no_measured_run_is_overloaded(repo):
     assert not [
         run.path for run in runs if any(e.overloaded for e in measure(run.scenario, [run.frames]))
     ]
+
+
+def test_a_batch_that_is_still_filling_is_not_overload(scenario):
+    filling = {"fps": 1, "batching": {"max_batch": 64, "fixed": True}}
+    assert not predict(scenario(filling, duration_s=30))["a"].overloaded
+
+
+def test_a_camera_that_starts_late_can_still_overload(scenario):
+    late = predict(scenario({"fps": 200, "phase_ms": [9000]}))
+    assert late["a"].lag_growth_ms_per_s == approx(500, abs=5)

@@ -78,3 +78,8 @@ def test_luck_in_poisson_arrivals_does_not_miss_min_fps(scenario):
     result = jetplan.simulate(stated, replications=1, ranges=False)
     assert min(stream.fps for stream in result["a"].per_stream) < 5
     assert result.verdict.outcome == "met"
+
+
+def test_an_slo_is_not_met_on_no_evidence(scenario):
+    stated = scenario({"fps": 30, "phase_ms": [60_000], "slo": {"p99_ms": 50}})
+    assert jetplan.simulate(stated).verdict.outcome == "too close to call"
