@@ -4,6 +4,7 @@ import shutil
 import jetplan
 import pytest
 from jetplan.cli.init import Example
+from jetplan.cli.main import COMMANDS
 from jetplan.cli.tables import print_measured
 from jetplan.sim.answer.metrics import measure
 from jetplan.sim.formats.load import BUNDLED, bundled_profiles
@@ -139,3 +140,9 @@ def test_devices_shows_chosen_models_with_their_sources(cli):
     assert "yolo11n-640-fp16" in text and "Ultralytics" in text and "yolov8" not in text
     unknown = cli("devices", "orin-nx-16gb", "--models", "yolov11n")
     assert unknown.code == 2 and "yolo11n" in unknown.err
+
+
+def test_the_manual_lists_every_command_and_function(repo):
+    manual = (repo / "docs" / "commands.md").read_text("utf-8")
+    assert not [command for command in COMMANDS if f"`jetplan {command}" not in manual]
+    assert not [name for name in jetplan.__all__ if f"`{name}" not in manual]
