@@ -4,6 +4,7 @@ Under each sharing mode, one kind of change after another is tried on top of the
 rival is screened once, just past the best's capacity, and only one that fits there is followed up.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,10 +12,10 @@ from ..sim.board.setup import Setup
 from . import moves as catalogue
 from .lab import Lab, together
 from .moves import Move, merged
-from .search import FAR, NEAR, edge, estimate
+from .search import bias_of, edge, estimate, settle
 
 ERROR = 0.05
-"""Capacities within this share of each other cannot be told apart."""
+"""Capacities or P99s within this share of each other cannot be told apart."""
 _RELIEF = 0.9  # a change that fits no more must cut the stress to this share to be kept
 _SHOWN = 3
 
@@ -52,15 +53,9 @@ def screened(lab: Lab, moves: Iterable[Move], near: int) -> Option:
 
 
 def settled(lab: Lab, option: Option) -> Option:
-    """Return the option with the capacity at which `simulate` says that it is met."""
-    changes = option.changes
-    screens = lab.screens(changes, "cautious")
-
-    def holds(step: int) -> bool:
-        worth_it = screens.stress(step) <= (NEAR if step > option.step else FAR)
-        return worth_it and lab.check(changes, step).holds("cautious")
-
-    return replace(option, step=edge(holds, option.step, screens.last, 0.02), checked=True)
+    """Return the option with a capacity at which `simulate` says that it is met."""
+    screens, truth = lab.screens(option.changes, "cautious"), lab.truth(option.changes, "cautious")
+    return replace(option, step=settle(screens, truth, option.step, doubt=1), checked=True)
 
 
 def explore(lab: Lab, setup: Setup, start: Option) -> list[Option]:
@@ -124,6 +119,28 @@ def simplest_best(options: Sequence[Option]) -> Option:
     """Return the simplest of the options that fit the most, within the error."""
     top = max(options, key=lambda option: option.step)
     return min((o for o in options if o.rivals(top)), key=lambda o: (o.effort, -o.step))
+
+
+def recommend(lab: Lab, options: Sequence[Option], cameras: int | None) -> Option:
+    """Return the simplest of some checked options that is as good as the best, within the error.
+
+    Given `cameras`, as good means as few boards. Otherwise it means nearly the best's capacity,
+    or nearly meeting the targets there.
+    """
+    top = max(options, key=lambda option: option.step)
+
+    def as_good(option: Option) -> bool:
+        if not option.step:
+            return not top.step
+        if cameras:
+            return math.ceil(cameras / option.step) == math.ceil(cameras / top.step)
+        if option.rivals(top):
+            return True
+        screen = lab.screens(option.changes, "cautious").stress
+        bias = bias_of(lab.truth(option.changes, "cautious")(option.step), screen(option.step))
+        return screen(top.step) * max(bias, 1) <= 1 + ERROR
+
+    return next(filter(as_good, sorted(options, key=lambda o: (o.effort, -o.step))))
 
 
 def shortlist(found: Sequence[Option], start: Option, enough: int | None) -> list[Option]:

@@ -5,22 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..sim.answer.verdict import Outlook
 from ..sim.board.setup import Setup, resolve, unlocked_setup
 from ..sim.errors import InputError
 from ..sim.formats.load import edit, load_scenario
 from ..sim.formats.scenario import Scenario
 from . import moves as catalogue
-from .advice import Option, explore, screened, settled, shortlist, simplest_best
+from .advice import Option, explore, recommend, screened, settled, shortlist
 from .check import Check
-from .describe import describe, plan_notes
+from .describe import describe, plan_notes, unlisted_modes
 from .growth import Growth, growth_of
 from .lab import Lab, in_background, together, with_targets
 from .limit import Limit, ceilings, limit_of
 from .moves import Move
 from .pool import local_pool
 from .result import Plan
-from .search import edge, estimate, largest
+from .search import FAR, edge, estimate, largest
 from .trials import screen
 
 Progress = Callable[[str, float], None]
@@ -33,6 +32,8 @@ _MOST_GUESSED_GROWTH = 16
 class _Advice:
     alternatives: Sequence[Option] = ()
     trade_offs: Sequence[Option] = ()
+    other_modes: Sequence[Option] = ()
+    """Each other sharing mode, with no other change."""
 
 
 def plan(
@@ -67,7 +68,7 @@ def plan(
         lab.excused = _excused(lab)
         report("Finding the limit", 0.1)
         cautious = in_background(_confirmed_step, lab, guess)
-        hopeful = in_background(_largest_step, lab, "hopeful", guess)
+        hopeful = in_background(_hopeful_step, lab, guess)
         start = Option((), estimate(lab.screens({}, "cautious"), guess)[0])
         free = [[_UNLOCKED]] if unlocked_setup(setup) else []
         unlocked = in_background(together, lambda m: _capacity(lab, m, start.step), free)
@@ -124,8 +125,8 @@ def _excused(lab: Lab) -> frozenset[str]:
     return frozenset(e.name for e in streams if e.name in loose and str(e.verdict) == "missed")
 
 
-def _largest_step(lab: Lab, outlook: Outlook, guess: int) -> int:
-    return largest(lab.screens({}, outlook), lambda step: lab.check({}, step).holds(outlook), guess)
+def _hopeful_step(lab: Lab, guess: int) -> int:
+    return largest(lab.screens({}, "hopeful"), lab.truth({}, "hopeful"), guess, FAR)
 
 
 def _confirmed_step(lab: Lab, guess: int) -> int:
@@ -134,11 +135,8 @@ def _confirmed_step(lab: Lab, guess: int) -> int:
     def holds(step: int) -> bool:
         return lab.check({}, step).holds("cautious") and lab.confirm({}, step).holds("nominal")
 
-    step = _largest_step(lab, "cautious", guess)
-    beyond = in_background(lab.check, {}, min(step + 1, lab.growth.last_step))  # shows the limit
-    confirmed = edge(holds, step, lab.growth.last_step, reach=0)
-    beyond.result()
-    return confirmed
+    step = largest(lab.screens({}, "cautious"), lab.truth({}, "cautious"), guess)
+    return edge(holds, step, last=step, reach=0)
 
 
 def _capacity(lab: Lab, moves: Sequence[Move], near: int) -> Option:
@@ -160,7 +158,11 @@ def _advise(
     report("Confirming", 0.7)
     # A set-up that gains nothing is listed for comparison, and is not worth a full check.
     checked = together(lambda o: settled(lab, o) if required or o.step > base.step else o, picks)
-    return _Advice(checked, [option for option in lossy.result() if option.step > base.step])
+    return _Advice(
+        checked,
+        [option for option in lossy.result() if option.step > base.step],
+        [option for option in found if option.changes.keys() == {"sharing"}],
+    )
 
 
 def _as_plan(
@@ -176,7 +178,7 @@ def _as_plan(
     alternatives.sort(key=lambda option: (-option.step, option.effort))
     options = [written, *alternatives, *(o for o in found.trade_offs if o.step > written.step)]
     permitted = alternatives if broken and alternatives else [written, *alternatives]
-    recommended = options.index(_recommend([o for o in permitted if o.checked], cameras))
+    recommended = options.index(recommend(lab, [o for o in permitted if o.checked], cameras))
     chosen = recommended if choose is None else choose
     if not 0 <= chosen < len(options):
         raise InputError(f"--choose {choose}: the set-ups are numbered 0 to {len(options) - 1}")
@@ -205,15 +207,12 @@ def _as_plan(
         trade_offs=tuple(described[len(alternatives) + 1 :]),
         recommended=recommended,
         chosen=chosen,
-        notes=(*plan_notes(lab, setup, written, cameras), *planned.notes),
+        notes=(
+            *unlisted_modes(lab, found.other_modes, options),
+            *plan_notes(lab, setup, written, cameras),
+            *planned.notes,
+        ),
     )
-
-
-def _recommend(options: Sequence[Option], cameras: int | None) -> Option:
-    fitting = [option for option in options if option.step]
-    if cameras and fitting:
-        return min(fitting, key=lambda o: (math.ceil(cameras / o.step), o.effort, -o.step))
-    return simplest_best(options)
 
 
 def _limit(lab: Lab, step: int) -> tuple[int, Check, Limit]:

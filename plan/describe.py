@@ -1,7 +1,7 @@
 """Put a search's findings into the user's terms: gains, costs, boards and notes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..sim.answer.wording import listed
 from ..sim.board.setup import Setup, supports_mps
@@ -102,6 +102,18 @@ def _differences(old: Check, new: Check) -> Iterator[tuple[bool, str]]:
 
 def _notable(old: float, new: float) -> bool:
     return min(old, new) > 0 and max(old, new) / min(old, new) >= _NOTABLE
+
+
+def unlisted_modes(lab: Lab, modes: Sequence[Option], shown: Sequence[Option]) -> Iterator[str]:
+    """Yield a sentence on the sharing modes that were tried by themselves and are not shown."""
+    listed_moves = [option.moves for option in shown]
+    found = [
+        f"about {lab.growth.words(option.step)} with {option.moves[0].summary}"
+        for option in modes
+        if option.moves not in listed_moves
+    ]
+    if found:
+        yield f"With no other change, short runs give {listed(found)}."
 
 
 def plan_notes(lab: Lab, setup: Setup, written: Option, cameras: int | None) -> Iterator[str]:

@@ -18,7 +18,7 @@ from . import trials
 from .check import Check
 from .deploy import MPS_CLIENTS, too_many_clients
 from .growth import Growth
-from .search import Screens
+from .search import Screens, Stress
 
 T = TypeVar("T")
 Changes = Mapping[str, object]
@@ -90,10 +90,8 @@ class Lab:
         seed = (self.seed + SCREENING_OFFSET) % _SEEDS
         corner: trials.Corner = {}
         if outlook != "nominal":
-            # Time-slicing has doubts of its own. Any other corner serves well enough for the rest.
-            sliced = {"sharing": "time-slicing"} if changes.get("sharing") == "time-slicing" else {}
             try:
-                scenario = self._variant(sliced, self.typical_step)
+                scenario = self._variant(self._like(changes), self.typical_step)
                 corner = self._run(trials.corners, scenario, seed)[outlook]
             except InputError:
                 corner = {}
@@ -106,6 +104,17 @@ class Lab:
             lambda step: self.screen(changes, step, outlook).saturated(outlook),
             self.growth.last_step,
         )
+
+    def truth(self, changes: Changes, outlook: Outlook) -> Stress:
+        """Return the full checks of a variant, for a search."""
+        return lambda step: self.check(changes, step).stress(outlook)
+
+    def _like(self, changes: Changes) -> Changes:
+        """Return simpler changes with the same doubts: of time-slicing, or of overlap."""
+        sliced = changes.get("sharing", self.scenario.sharing) == "time-slicing"
+        if sliced == (self.scenario.sharing == "time-slicing"):
+            return {}
+        return {"sharing": "time-slicing" if sliced else "single-process"}
 
     def _variant(self, changes: Changes, step: int) -> Scenario:
         scenario = self.growth.at(self.scenario, step, changes)

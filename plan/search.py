@@ -5,26 +5,31 @@ an unlocked GPU speeds up under load. Only saturation is monotonic. So cheap scr
 board saturates and walk down from there, and full checks then settle the edge.
 """
 
+import itertools
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 Test = Callable[[int], bool]
+Stress = Callable[[int], float]
+"""How near a step's worst target is to its limit: at most 1 where it fits."""
 
-NEAR = 1.15
+NEAR = 1.1
 """A step whose screen is within this of its targets may yet pass a full check."""
-FAR = 1.6
+FAR = 1.5
 """A step whose screen is beyond this cannot."""
 
 _RUNG = 0.07  # the walk's stride, as a share of the step
-_MOST_ISLANDS = 4
+_MOST_ISLANDS = 3
+_MOST_BIAS = 2
+_GUIDED = 2  # full checks that the screens aim, before plain bisection takes over
 
 
 @dataclass(frozen=True)
 class Screens:
     """Cheap, slightly noisy answers about steps 1 to `last`."""
 
-    stress: Callable[[int], float]
-    """At most 1 where the step seems to fit."""
+    stress: Stress
     saturated: Test
     last: int
 
@@ -74,19 +79,53 @@ def estimate(screens: Screens, guess: int) -> tuple[int, list[int]]:
     return edge(screens.fits, step, above[-1] - 1 if above else screens.last, _RUNG / 2), above
 
 
-def largest(screens: Screens, holds: Test, guess: int) -> int:
-    """Return the largest step at which `holds`, the costly truth; 0 if there is none."""
+def settle(screens: Screens, truth: Stress, start: int, doubt: float) -> int:
+    """Return a step near `start` at which the costly `truth` is at most 1; 0 if none is found.
 
-    def worth_it(step: int) -> bool:
-        return screens.stress(step) <= FAR and holds(step)
+    Each answer corrects the screens' bias, and they then say where to ask next. The step above
+    the result has failed, or has a corrected screen beyond `doubt`.
+    """
+    low, high = 0, screens.last + 1
+    step = min(max(start, 1), screens.last)
+    for asked in itertools.count():
+        stress = truth(step)
+        low, high = (step, high) if stress <= 1 else (low, step)
+        bias = bias_of(stress, screens.stress(step))
+        if high - low == 1 or (low == step and screens.stress(step + 1) * bias > doubt):
+            break
+        least = 2 ** max(asked - 1, 0)  # so that screens which mislead cannot slow it to a crawl
+        if asked > _GUIDED and low and high <= screens.last:
+            step = (low + high) // 2
+        elif low == step:
+            step = min(max(_aim(screens, bias, step), low + least), high - 1)
+        else:
+            step = max(min(_aim(screens, bias, step), high - least), low + 1)
+    return low
 
+
+def bias_of(true: float, screened: float) -> float:
+    """Return the factor that corrects screens near a step whose true stress is known."""
+    if not (0 < true < math.inf and 0 < screened < math.inf):
+        return 1.0
+    return min(max(true / screened, 1 / _MOST_BIAS), _MOST_BIAS)
+
+
+def _aim(screens: Screens, bias: float, near: int) -> int:
+    return edge(lambda step: screens.stress(step) * bias <= 1, near, screens.last, _RUNG / 2)
+
+
+def largest(screens: Screens, truth: Stress, guess: int, doubt: float = math.inf) -> int:
+    """Return the largest step at which the costly `truth` is at most 1; 0 if there is none."""
     start, above = estimate(screens, guess)
-    best = edge(worth_it, start or min(above, key=screens.stress), screens.last, 0.02)
+    start = start or min(above, key=screens.stress)
+    best = settle(screens, truth, start, doubt) if screens.stress(start) <= doubt else 0
     for _ in range(_MOST_ISLANDS):
-        beyond = {*above, best + 2} - set(range(best + 2))
-        near = (s for s in beyond if s <= screens.last and screens.stress(s) <= NEAR)
-        island = next(filter(holds, sorted(near, key=screens.stress)[:_MOST_ISLANDS]), None)
+        bias = bias_of(truth(best), screens.stress(best)) if best else 1.0
+        beyond = (s for s in {*above, best + 2} if best + 2 <= s <= screens.last)
+        near = [s for s in sorted(beyond) if screens.stress(s) * bias <= NEAR]
+        likeliest = sorted(near, key=screens.stress)[:_MOST_ISLANDS]
+        island = next((step for step in likeliest if truth(step) <= 1), None)
         if island is None:
             break
-        best = edge(worth_it, island, screens.last, 0.02)
+        best = settle(screens, truth, island, doubt)
     return best

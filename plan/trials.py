@@ -24,7 +24,7 @@ Corner = Mapping[tuple[str, int], float]
 """A plausible device: how far it lies towards some doubts' ends, each by its name and place."""
 
 SCREEN_FRAMES = 2_000
-"""For each entry, up to three; half as many with a cascade, whose frames cost more."""
+"""Twice as many with several entries; half as many with a cascade, whose frames cost more."""
 _FRAMES_A_STREAM = 30
 _MOST_STRETCH = 5  # times the frames, for the sake of a slow stream
 _WARMUP_SHARE = 0.1
@@ -87,7 +87,7 @@ def _shortened(setup: Setup, p99_allowance: float) -> Scenario:
         return scenario.model_copy(update={"streams": streams})
     total_fps = sum(_frames_per_s(setup, entry) for entry in streams) or 1
     count = sum(entry.count for entry in streams)
-    frames = SCREEN_FRAMES * min(len(streams), 3) / (1 + any(e.cascade for e in streams))
+    frames = SCREEN_FRAMES * min(len(streams), 2) / (1 + any(e.cascade for e in streams))
     length_s = max(frames, _FRAMES_A_STREAM * count) / total_fps
     slowest = min((fps for e in streams for fps in stream_rates(e) if fps), default=math.inf)
     length_s = min(max(length_s, _FRAMES_A_STREAM / slowest), _MOST_STRETCH * length_s)
