@@ -12,6 +12,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from jetplan.sim.formats.schema import scenario_schema
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
@@ -55,3 +56,11 @@ def test_links_lead_to_files(page):
     prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_key_of_a_scenario_is_in_the_manual():
+    text = "".join(BLOCK.sub("", page.read_text(encoding="utf-8")) for page in PAGES)
+    mentioned = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", text))))
+    schema = scenario_schema()
+    sections = [schema, *schema["$defs"].values()]
+    assert {key for section in sections for key in section.get("properties", ())} <= mentioned
