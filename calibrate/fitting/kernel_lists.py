@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ...sim.errors import InputError
+from ...sim.formats.frames import Times
 from ...sim.formats.profile import SmLimits
 from ...sim.formats.table import Table, read_table
 
@@ -15,8 +16,10 @@ WARP_THREADS = 32
 REGISTERS_PER_SM = 65_536
 REGISTER_STEP = 8
 RESERVED_SHARED_BYTES = 1024
-LONGEST_GAP = 3
-"""A gap this many times the median is the profiler's doing, and is cut to that."""
+HAND_OVER_US = 2.5
+"""Within one submission, kernels follow each other more closely than this."""
+LONGEST_GAP_US = 8
+"""A longer gap is the profiler's doing, and is cut to this."""
 
 
 def kernel_keys(model: str, files: Sequence[Path], sm: SmLimits | None) -> dict[str, object]:
@@ -28,7 +31,8 @@ def kernel_keys(model: str, files: Sequence[Path], sm: SmLimits | None) -> dict[
     found = {int(match[1]): file for file in files if (match := pattern.fullmatch(file.stem))}
     tables = {batch: _read(found[batch]) for batch in sorted(found)}
     if sm and (listed := {b: _listing(t, sm) for b, t in tables.items() if "blocks" in t}):
-        return {"kernels": listed}
+        whole = bool(_gaps_us(tables[min(listed)]).max() < HAND_OVER_US)
+        return {"kernels": listed, "one_submission": whole and "start_us" in tables[min(listed)]}
     if tables:
         layers_us = tables[min(tables)].numbers("duration_us")
         return {"layers_ms": tuple((layers_us / 1e3).round(6).tolist())}
@@ -46,13 +50,17 @@ def _read(path: Path) -> Table:
     return table
 
 
+def _gaps_us(table: Table) -> Times:
+    """Return the time before each kernel in which none ran."""
+    if "start_us" not in table:
+        return np.zeros(len(table))
+    between_us = np.diff(table.numbers("start_us")) - table.numbers("duration_us")[:-1]
+    return np.clip(np.append(0, between_us), 0, LONGEST_GAP_US)
+
+
 def _listing(table: Table, sm: SmLimits) -> str:
     """Return a kernel list in the profile's form."""
     duration_us = np.maximum(table.numbers("duration_us"), 0.01)
-    gap_us = np.zeros(len(table))
-    if "start_us" in table and len(table) > 1:
-        between_us = np.maximum(np.diff(table.numbers("start_us")) - duration_us[:-1], 0)
-        gap_us[1:] = np.minimum(between_us, LONGEST_GAP * np.median(between_us))
     blocks, threads, registers, shared_bytes = (
         np.fmax(table.numbers(name, blanks=True), 1) for name in LAUNCH_COLUMNS
     )
@@ -63,5 +71,5 @@ def _listing(table: Table, sm: SmLimits) -> str:
         sm.shared_bytes // (shared_bytes + RESERVED_SHARED_BYTES),
     ]
     room = np.clip(np.min(fits, axis=0), 1, sm.blocks)
-    rows = zip(gap_us, duration_us, blocks, room, strict=True)
+    rows = zip(_gaps_us(table), duration_us, blocks, room, strict=True)
     return "".join("{:.2f} {:.2f} {:.0f} {:.0f}\n".format(*row) for row in rows)

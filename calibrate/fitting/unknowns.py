@@ -129,6 +129,7 @@ def _of_model(name: str, model: Model) -> Iterator[Unknown]:
     yield Unknown(name, "crowding", 0.005, 0.02, meets, SELF_CONTENTION)
     if model.kernels:
         yield Unknown(name, "kernel_start_us", 1, 0.3, meets, SELF_CONTENTION)
+        yield Unknown(name, "mps_factor", 1, 0.3, lambda t: t.mps and runs(t), "", ratio=True)
         yield Unknown(name, "last_wave", 1, 0.5, meets, "", ratio=True, most=2)
         return
     yield Unknown(name, "overlap", 0.2, 0.25, meets, SELF_CONTENTION, most=0.95)

@@ -53,6 +53,10 @@ class Model(EngineKeys):
     """How long the last wave of a listed kernel runs, against its full waves."""
     crowding: Figure = Figure(value=0, source="assumed")
     """How much slower kernels run for each doubling of the busy streams, as caches overflow."""
+    mps_factor: Figure = Figure(value=1, source="assumed")
+    """Multiplies the device's `mps_kernel_us` for this model."""
+    one_submission: bool = False
+    """The GPU gets the whole inference at once, as from a CUDA graph of kernels alone."""
     noise: Figure = Figure(value=0)
     """Standard deviation of the time alone, as a share of it."""
 

@@ -56,13 +56,15 @@ def build_chain(
     full, part, last_width = _waves(shape, share, model)
     chain = np.zeros(len(wave_ms) + 1, KERNEL)
     kernels = chain[:-1]
-    kernels["gap_ms"] = np.maximum(shape.gap_ms + extra_ms, shape.gap_ms / 10)
+    kernels["gap_ms"] = np.maximum(shape.gap_ms + min(extra_ms, 0), shape.gap_ms / 10)
     kernels["wave_ms"], kernels["last_ms"] = wave_ms, wave_ms * part
     kernels["last_width"] = last_width
-    kernels["work_ms"] = wave_ms * (full + part * last_width)
+    kernels["work_ms"] = wave_ms * (full + part * last_width) + max(extra_ms, 0)
     width = np.minimum(shape.blocks_per_sm / shape.room_per_sm, share)
     kernels["pressure"] = width * shape.run_ms / (shape.run_ms + HALF_PRESSURE_MS)
-    chain["start_ms"][1:] = np.cumsum(kernels["gap_ms"] + wave_ms * (full + part))
+    chain["start_ms"][1:] = np.cumsum(
+        kernels["gap_ms"] + max(extra_ms, 0) + wave_ms * (full + part)
+    )
     return chain
 
 

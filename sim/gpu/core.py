@@ -249,6 +249,14 @@ def _admit(
 
 
 @inner
+def _next_with_work(contexts: Records, current: int) -> int:
+    following = (current + 1) % len(contexts)
+    while contexts[following].busy == 0:
+        following = (following + 1) % len(contexts)
+    return following
+
+
+@inner
 def _rotate(device: Record, contexts: Records) -> None:
     """Start a switch if another context has work and this one's turn is over."""
     current, resting = device.context, device.resting
@@ -259,10 +267,8 @@ def _rotate(device: Record, contexts: Records) -> None:
     expired = device.now_ms >= device.turn_ms + device.slice_ms
     if not (emptied or (expired and device.busy_contexts > 1)):
         return
-    following = (current + 1) % len(contexts)
-    while contexts[following].busy == 0:
-        following = (following + 1) % len(contexts)
-    device.context, device.turn_ms = following, device.now_ms
+    device.context = device.chosen if device.chosen >= 0 else _next_with_work(contexts, current)
+    device.chosen, device.turn_ms = -1, device.now_ms
     if current >= 0:
         idle_ms = device.wake_switch_ms if resting else device.idle_switch_ms
         device.turn_ms += idle_ms if emptied else device.expiry_switch_ms
@@ -272,7 +278,7 @@ def _rotate(device: Record, contexts: Records) -> None:
 @inner
 def _take_turn(
     device: Record,
-    context: Record,
+    contexts: Records,
     lanes: Records,
     slots: Records,
     chains: Records,
@@ -281,10 +287,16 @@ def _take_turn(
     until_ms: float,
 ) -> int:
     """Run the loaded context until `until_ms`, its slice's end or a result; return that lane."""
-    if device.busy_contexts > 1:
-        until_ms = min(until_ms, device.turn_ms + device.slice_ms)
+    context = contexts[device.context]
     lag_ms = device.now_ms - context.clock_ms
     busy = slots[context.first_slot : context.first_slot + context.busy]
+    feeding = False  # while it has work to hand over, the scheduler looks no further
+    for index in busy:
+        feeding |= not chains[lanes[index].chain].one_submission
+    if device.busy_contexts > 1:
+        until_ms = min(until_ms, device.turn_ms + device.slice_ms)
+        if device.chosen < 0 and not feeding:
+            device.chosen = _next_with_work(contexts, device.context)
     index = _run_context(device, context, lanes, busy, chains, kernels, spans, until_ms - lag_ms)
     if index != NO_LANE:
         until_ms = max(min(lanes[index].held_until_ms + lag_ms, until_ms), device.now_ms)
@@ -294,7 +306,7 @@ def _take_turn(
     if device.tracing:
         span = _log(device, spans, SLICE_SPAN, device.context, device.now_ms, until_ms)
         span.clock_ms = context.clock_ms
-    if device.busy_contexts == 1:  # with nobody waiting, slices renew at no cost
+    if device.busy_contexts == 1 and feeding:  # with nobody waiting, slices renew at no cost
         device.turn_ms += floor((until_ms - device.turn_ms) / device.slice_ms) * device.slice_ms
     device.busy_ms += until_ms - device.now_ms
     device.now_ms, context.clock_ms = until_ms, until_ms - lag_ms
@@ -335,9 +347,8 @@ def advance(
                 device.switch_ms += end_ms - device.now_ms
                 device.now_ms = end_ms
             else:
-                context = contexts[device.context]
                 index = _take_turn(
-                    device, context, lanes, slots, chains, kernels, spans, horizon_ms
+                    device, contexts, lanes, slots, chains, kernels, spans, horizon_ms
                 )
                 if index != NO_LANE:
                     return index, device.now_ms

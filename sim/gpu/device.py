@@ -50,11 +50,16 @@ class Gpu:
         self.now_ms = 0.0
         self._profile = profile = setup.profile
         self._sharing = setup.scenario.sharing
-        self._processes = sorted({lane.process for lane in lanes})
+        randoms = [_random_bits(seed, lane.name) for lane in lanes]
+        # Processes take turns in the order in which they happened to start.
+        firsts = {
+            lane.process: bits for lane, bits in reversed(list(zip(lanes, randoms, strict=True)))
+        }
+        self._processes = sorted(firsts, key=firsts.__getitem__)
         self._sms = min(setup.scenario.gpu.sm_limit or profile.sms, profile.sms)
         self._known: dict[tuple[str, int, float], Chain] = {}
         self._device = _device_record(profile.gpu, (0, inf) if trace is True else trace or None)
-        self._lanes = self._lane_records(lanes, seed)
+        self._lanes = self._lane_records(lanes, randoms)
         self._contexts = _context_records(self._lanes)
         self._slots = np.zeros(2 * len(lanes), np.int64)
         self._chains = np.zeros(0, state.CHAIN)
@@ -99,18 +104,18 @@ class Gpu:
         log = self._spans[: self._device["spans"][0]]
         return to_spans(log, self._lanes["context"].tolist(), self._processes)
 
-    def _lane_records(self, lanes: Sequence[Lane], seed: int) -> NDArray[Any]:
+    def _lane_records(self, lanes: Sequence[Lane], randoms: Sequence[int]) -> NDArray[Any]:
         records = np.zeros(len(lanes), state.LANE)
         priorities = [lane.priority for lane in lanes]
         records["priority"] = np.minimum(priorities, self._profile.gpu.priority_levels - 1)
-        digests = (hashlib.sha256(f"{seed}/{lane.name}".encode()).digest() for lane in lanes)
-        records["random"] = [int.from_bytes(digest[:8], "little") for digest in digests]
+        records["random"] = randoms
         if self._sharing == "mps":
             sms = [max(int(self._sms * lane.thread_percent / 100 + 1e-9), 1) for lane in lanes]
             records["ceiling"] = np.divide(sms, self._sms)
         else:
             records["ceiling"] = 1
-            records["context"] = np.searchsorted(self._processes, [lane.process for lane in lanes])
+            contexts = {process: index for index, process in enumerate(self._processes)}
+            records["context"] = [contexts[lane.process] for lane in lanes]
         return records
 
     def _add_chain(self, model: Model, batch: int, ceiling: float) -> Chain:
@@ -128,6 +133,7 @@ class Gpu:
         record = (
             first,
             first + len(kernels) - 1,
+            model.one_submission,
             model.noise.value,
             *_interference(model, figures),
         )
@@ -141,8 +147,12 @@ class Gpu:
         if len(self._processes) == 1:
             return 0.0
         if self._sharing == "mps":
-            return self._profile.gpu.mps_kernel_us.value
+            return self._profile.gpu.mps_kernel_us.value * model.mps_factor.value
         return -self._profile.gpu.sliced_saving_us.value
+
+
+def _random_bits(seed: int, name: str) -> int:
+    return int.from_bytes(hashlib.sha256(f"{seed}/{name}".encode()).digest()[:8], "little")
 
 
 def _interference(model: Model, figures: GpuFigures) -> tuple[float, float, float, float]:
@@ -164,7 +174,7 @@ def _device_record(figures: GpuFigures, trace: tuple[float, float] | None) -> ND
     record["idle_switch_ms"] = idle_switch_us.value / 1e3
     record["wake_switch_ms"] = idle_switch_us.value / 1e3 * figures.wake_factor.value
     record["block_wait"] = figures.block_wait.value
-    record["context"] = -1
+    record["context"] = record["chosen"] = -1
     record["trace_from_ms"], record["trace_to_ms"] = trace or (inf, -inf)
     return record
 

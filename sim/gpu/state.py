@@ -24,6 +24,7 @@ CHAIN = np.dtype(
     [
         ("first", "i8"),
         ("closing", "i8"),
+        ("one_submission", "i8"),
         ("noise", "f8"),
         ("crowding", "f8"),
         ("sharing_slowdown", "f8"),
@@ -72,6 +73,7 @@ DEVICE = np.dtype(
         ("block_wait", "f8"),
         ("now_ms", "f8"),
         ("context", "i8"),  # loaded or being loaded; -1 at first
+        ("chosen", "i8"),  # the context that goes next, if that is decided; otherwise -1
         ("turn_ms", "f8"),  # when its slice starts, after the switch
         ("resting", "i8"),  # whether time has passed with no work at all
         ("busy_contexts", "i8"),
