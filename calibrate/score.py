@@ -9,15 +9,17 @@ from typing import Any, Literal
 from ..sim.answer.metrics import measure
 from ..sim.answer.ranges import prediction_ranges
 from ..sim.answer.records import EntryMetrics
+from ..sim.answer.relevance import usage_of
 from ..sim.board.setup import Setup
 from ..sim.formats.runs import RunFolder
 from ..sim.host.run import run as simulate_once
 
 Metric = Literal["fps", "mean_ms", "p50_ms", "p99_ms"]
 
-# Frames to simulate, and the fewest and the most replications.
-_OPEN_BUDGET = (6_000, 1, 3)
-_CLOSED_BUDGET = (24_000, 3, 8)
+# For open loops, then for closed ones, which fall into one of several rhythms.
+_REPLICATIONS = (2, 4)
+_ROTATING_REPLICATIONS = (5, 12)  # each draws the order in which time-sliced processes rotate
+_MOST_FRAMES = 150_000
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def predict(
     since they fall into rhythms they get more replications by default.
     """
     arrivals = run.frames.arrivals()
-    count = replications or _replications(run)
+    count = replications or _replications(run, setup)
     records = [simulate_once(setup, seed, index, arrivals).frames for index in range(count)]
     entries = measure(setup.scenario, records)
     if count > 1 and not _has_loop(run):
@@ -105,6 +107,8 @@ def _has_loop(run: RunFolder) -> bool:
     return any(entry.closed_loop for entry in run.scenario.streams)
 
 
-def _replications(run: RunFolder) -> int:
-    frames, fewest, most = _CLOSED_BUDGET if _has_loop(run) else _OPEN_BUDGET
-    return min(max(round(frames / len(run.frames)), fewest), most)
+def _replications(run: RunFolder, setup: Setup) -> int:
+    usage = usage_of(setup)
+    counts = _ROTATING_REPLICATIONS if usage.sliced and usage.processes > 2 else _REPLICATIONS
+    closed = _has_loop(run)
+    return min(counts[closed], max(_MOST_FRAMES // len(run.frames), 3 if closed else 1))

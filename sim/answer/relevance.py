@@ -95,6 +95,7 @@ def _model_matters(name: str, key: str, usage: Usage) -> bool:
         "kernel_start_us": listed,
         "last_wave": listed,
         "slack": listed,
+        "mps_factor": matters(("gpu", "mps_kernel_us"), usage),
         "crowding": usage.overlapping,
     }.get(key, True)
 
