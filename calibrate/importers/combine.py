@@ -155,7 +155,8 @@ def _entries(
     name_processes: bool,
     found: Findings,
 ) -> list[Keys]:
-    options, entries = found.options, {}
+    options = found.options
+    entries: dict[str, Keys] = {}
     for pipeline in pipelines:
         name = unique(pipeline.name, entries) if len(pipelines) > 1 else SINGLE_ENTRY
         model = names[pipeline.network]

@@ -60,10 +60,10 @@ def _add_application(path: Path, groups: Groups, found: Findings) -> list[Path]:
         raise InputError(f"{path}: it runs no model. Set enable=1 in a [primary-gie] group")
     # With a source list, deepstream-app sets the batch sizes itself.
     listing = groups.get("source-list")
-    batch = listing and max(len(sources), listing.whole("max-batch-size", 0))
+    batch = max(len(sources), listing.whole("max-batch-size", 0)) if listing else None
     primary = _engine(groups["primary-gie"], batch, found)
     secondaries = [
-        _engine(group, listing and listing.whole("sgie-batch-size", 0), found)
+        _engine(group, listing.whole("sgie-batch-size", 0) if listing else None, found)
         for name, group in groups.items()
         if name.startswith("secondary-gie") and group.enabled
     ]

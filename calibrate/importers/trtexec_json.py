@@ -96,7 +96,7 @@ def _times(path: Path, name: str, records: list[Record], found: Findings) -> Tim
         return Timing(
             path, name, "contended", latency_ms, doubt=CONTENDED_DOUBT, copies_ms=copies_ms
         )
-    percentiles = {p: compute_ms[len(compute_ms) * p // 100] for p in (90, 95, 99)}
+    percentiles = {float(p): compute_ms[len(compute_ms) * p // 100] for p in (90, 95, 99)}
     began_ms, ended_ms = (_column(path, records, key) for key in ("startEnqMs", "endEnqMs"))
     return Timing(
         path,
@@ -105,5 +105,5 @@ def _times(path: Path, name: str, records: list[Record], found: Findings) -> Tim
         mean_ms + copies_ms,
         copies_ms=copies_ms,
         enqueue_ms=max(0, (sum(ended_ms) - sum(began_ms)) / len(records)),
-        noise=implied_noise(statistics.median(compute_ms), {**percentiles}),
+        noise=implied_noise(statistics.median(compute_ms), percentiles),
     )

@@ -24,9 +24,9 @@ def validation_page(validation: Validation) -> Page:
         for metric in ("p99_ms", "fps")
     )
     facts = [
-        (error_text(p99 and p99.median), "P99 error, median"),
-        (error_text(p99 and p99.p90), "P99 error, 90th percentile"),
-        (error_text(fps and fps.p90), "fps error, 90th percentile"),
+        (error_text(p99.median if p99 else None), "P99 error, median"),
+        (error_text(p99.p90 if p99 else None), "P99 error, 90th percentile"),
+        (error_text(fps.p90 if fps else None), "fps error, 90th percentile"),
         (f"{len(held_out)} of {len(validation.runs)}", "runs held out from the fit"),
     ]
     devices = list(dict.fromkeys(run.device for run in validation.runs))

@@ -67,7 +67,8 @@ def curves_figure(
             mark_limit(figure, "y", entry.slo.min_fps, f"SLO {entry.slo.min_fps:g} fps", row, 2)
         figure.update_yaxes(title="ms", range=[0, (top_ms or 1) * 1.15], row=row, col=1)
         figure.update_yaxes(title="fps a stream", rangemode="tozero", row=row, col=2)
-    return figure.update_xaxes(title=label(x_title), matches="x").update_layout(hovermode="x")
+    figure.update_xaxes(title=label(x_title), matches="x")
+    return figure.update_layout(hovermode="x", xaxis_matches=None)
 
 
 def _position(value: object) -> object:

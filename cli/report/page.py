@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 import plotly.graph_objects as go
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from plotly.offline import get_plotlyjs
 
 from ...calibrate.validate_result import Validation
@@ -78,7 +78,7 @@ def _render(page: Page, folder: Path) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(plot=_plot, cell=_cell, worded=_worded)
+    templates.filters.update(plot=_plot, cell=_cell, prose=_prose, worded=_worded)
     return templates.get_template("page.html").render(
         page=page,
         sections=[s for s in page.sections if s.figure is not None or s.rows],
@@ -99,6 +99,11 @@ def _plot(section: Section) -> Markup:
             div_id=f"plot-{section.key}",
         )
     )
+
+
+def _prose(text: str) -> Markup:
+    """Return a sentence as HTML, with what it quotes in backticks set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _cell(value: object) -> str:

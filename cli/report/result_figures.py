@@ -21,17 +21,16 @@ _PART_COLOURS = ("#d9a7c7", "#a56fa8", "#8fc1b5", "#e4b7a0", "#3d5a80", "#d9a7c7
 _RESOURCES = {"gpu": "GPU", "cpu": "CPU"}
 
 
-def _latencies(result: Result, place: int) -> tuple[Times, Times]:
-    """Return when each of an entry's measured frames arrived, and its latency."""
-    scenario = result.setup.scenario
-    names = set(scenario.streams[place].stream_names)
-    arrivals, latencies = [], []
+def _results(result: Result, place: int) -> tuple[Times, Times]:
+    """Return the arrival and the end of each of an entry's frames that has a result."""
+    names = set(result.setup.scenario.streams[place].stream_names)
+    arrivals, ends = [], []
     for frames in result.records:
         own = np.array([name in names for name in frames.names])[frames.stream]
-        own &= (frames.arrival_ms >= measured_window_ms(scenario)[0]) & ~np.isnan(frames.end_ms)
+        own &= ~np.isnan(frames.end_ms)
         arrivals.append(frames.arrival_ms[own])
-        latencies.append(frames.end_ms[own] - arrivals[-1])
-    return np.concatenate(arrivals), np.concatenate(latencies)
+        ends.append(frames.end_ms[own])
+    return np.concatenate(arrivals), np.concatenate(ends)
 
 
 def _series(results: Results, overloaded: bool) -> dict[int, list[tuple[str, Result]]]:
@@ -72,7 +71,9 @@ def latency_figure(results: Results) -> go.Figure | None:
         slo = shown[0][1].setup.scenario.streams[place].slo
         top_ms = limit_ms = (slo and slo.p99_ms) or 0
         for name, result in shown:
-            latency_ms = _latencies(result, place)[1]
+            arrival_ms, end_ms = _results(result, place)
+            warm_ms = measured_window_ms(result.setup.scenario)[0]
+            latency_ms = (end_ms - arrival_ms)[arrival_ms >= warm_ms]
             slower = np.geomspace(1, max(min(1 / len(latency_ms), 0.01), 5e-4), _POINTS)
             curve_ms = np.quantile(latency_ms, 1 - slower)
             line = _line(figure, name, place, slower, curve_ms)
@@ -99,14 +100,16 @@ def lag_figure(results: Results) -> go.Figure | None:
     figure = _entry_panels(series)
     for panel, (place, shown) in enumerate(series.items()):
         for name, result in shown:
-            arrival_ms, latency_ms = _latencies(result, place)
-            groups = np.array_split(np.argsort(arrival_ms), min(_POINTS, len(arrival_ms)))
-            times_s = np.array([arrival_ms[rows].mean() / 1000 for rows in groups])
-            lags_ms = np.array([latency_ms[rows].mean() for rows in groups])
+            arrival_ms, end_ms = _results(result, place)
+            # After the cameras stop, the backlog drains faster than it ever could in use.
+            count = np.count_nonzero(end_ms <= measured_window_ms(result.setup.scenario)[1]) or 1
+            groups = np.array_split(np.argsort(end_ms)[:count], min(_POINTS, count))
+            times_s = np.array([end_ms[rows].mean() / 1000 for rows in groups])
+            lags_ms = np.array([(end_ms[rows] - arrival_ms[rows]).mean() for rows in groups])
             line = _line(figure, name, place, times_s, lags_ms)
             line.update(hovertemplate="at %{x:.1f} s: %{y:,.0f} ms")
             figure.add_trace(line, panel // 2 + 1, panel % 2 + 1)
-    figure.update_xaxes(title="Arrival, s")
+    figure.update_xaxes(title="Time of the result, s")
     return figure.update_yaxes(title="Latency, ms", rangemode="tozero")
 
 

@@ -91,7 +91,7 @@ def mark_limit(
         value,
         line={"color": LIMIT, "dash": "dash", "width": 1.5},
         annotation={"text": text, "font": {"color": LIMIT, "size": 11}},
-        annotation_position="top left",
+        annotation_position="top" if axis == "x" else "top left",
         row=row,
         col=col,
         exclude_empty_subplots=False,

@@ -18,6 +18,9 @@ MOST_KERNELS = 30_000
 
 _ROW_HEIGHT = 0.7
 
+Look = tuple[float, str]
+"""A bar's opacity, and the colour of its edge."""
+
 
 @dataclass(frozen=True)
 class _Bar:
@@ -85,7 +88,7 @@ def _lanes(
 
 def _bars(
     timeline: Timeline, rows: Mapping[int, int], shades: Mapping[int, str]
-) -> list[tuple[str, list[_Bar], dict[str, object]]]:
+) -> list[tuple[str, list[_Bar], Look]]:
     """Return each kind of bar: its name, the bars and how they look."""
     run = timeline.run
     by_process = {run.lanes[lane].process: shade for lane, shade in shades.items()}
@@ -105,15 +108,16 @@ def _bars(
         if b.lane in rows
     ]
     return [
-        ("Time slice", slices, {"opacity": 0.6, "line": {"color": "white", "width": 1}}),
-        ("Switch", switches, {"line": {"color": INK, "width": 0.7}}),
-        ("Submit to result", batches, {"opacity": 0.2, "line": {"color": INK, "width": 1}}),
+        ("Time slice", slices, (0.55, "white")),
+        ("Switch", switches, (1, INK)),
+        ("Submit to result", batches, (0.2, INK)),
     ]
 
 
 def _add_bars(
-    figure: go.Figure, name: str, bars: Sequence[_Bar], zero_ms: float, look: Mapping[str, object]
+    figure: go.Figure, name: str, bars: Sequence[_Bar], zero_ms: float, look: Look
 ) -> None:
+    opacity, edge = look
     if bars:
         figure.add_bar(
             name=name,
@@ -122,7 +126,8 @@ def _add_bars(
             base=[bar.start_ms - zero_ms for bar in bars],
             x=[bar.end_ms - bar.start_ms for bar in bars],
             width=_ROW_HEIGHT,
-            marker={"color": [bar.shade for bar in bars], **look},
+            marker={"color": [bar.shade for bar in bars], "line": {"color": edge, "width": 0.8}},
+            opacity=opacity,
             hovertext=[f"{label(bar.text)}: {bar.end_ms - bar.start_ms:.3f} ms" for bar in bars],
             hoverinfo="text+name",
         )

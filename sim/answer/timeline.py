@@ -11,7 +11,7 @@ from ..gpu.lane import Span
 from ..host.run import Run, run
 from .metrics import measured_window_ms
 
-LONGEST_FRAME_MS = 300
+LONGEST_FRAME_MS = 200
 """Of a frame that waits longer than this, only the end is shown."""
 
 
@@ -47,8 +47,8 @@ def around_slowest(
     `records` are the replications that `setup` and `seed` gave. The margin on each side is by
     default a quarter of the frame's latency.
     """
-    warm_ms = measured_window_ms(setup.scenario)[0]
-    slowest = [_slowest(frames, warm_ms) for frames in records]
+    warm_ms, stop_ms = measured_window_ms(setup.scenario)
+    slowest = [_slowest(frames, warm_ms, stop_ms) for frames in records]
     replication = max(range(len(records)), key=lambda number: slowest[number][0])
     latency_ms, row = slowest[replication]
     end_ms = warm_ms if row is None else float(records[replication].end_ms[row])
@@ -59,7 +59,13 @@ def around_slowest(
     return Timeline(run(setup, seed, replication, trace=window), *window, row, mps)
 
 
-def _slowest(frames: Frames, warm_ms: float) -> tuple[float, int | None]:
-    """Return the longest latency after the warm-up, and its row."""
-    latency_ms = np.where(frames.arrival_ms >= warm_ms, np.nan_to_num(frames.latency_ms), 0)
+def _slowest(frames: Frames, warm_ms: float, stop_ms: float) -> tuple[float, int | None]:
+    """Return the longest latency after the warm-up, and its row.
+
+    A frame from a long backlog must end while the cameras still send, or the GPU around it would
+    show only that backlog draining.
+    """
+    latency_ms = np.nan_to_num(frames.latency_ms)
+    under_load = (frames.end_ms >= warm_ms) & (frames.end_ms <= stop_ms)
+    latency_ms *= np.where(latency_ms > LONGEST_FRAME_MS, under_load, frames.arrival_ms >= warm_ms)
     return (float(latency_ms.max()), int(latency_ms.argmax())) if latency_ms.any() else (0, None)
