@@ -1,11 +1,13 @@
 """Notes on what a scenario expects but cannot get, and on figures that deserve less trust."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from ..board.notes import board_notes
 from ..board.setup import Setup
 from ..formats.entry import Entry
+from ..formats.frames import Frames
 from ..gpu.curve import is_extrapolated
+from ..host.run import Run
 from ..rules.layout import layout
 from .overload import can_overload
 from .records import EntryMetrics
@@ -15,22 +17,19 @@ from .wording import listed, percent, span
 _LEAST_SAMPLES = 500  # five beyond the P99
 _WIDEST_INTERVAL = 0.4  # of the P99
 _IDLE_GPU = 0.8
+_LEAST_TRACE_SHARE = 0.9  # of the measured time
 
 
-def notes(
-    setup: Setup,
-    entries: Sequence[EntryMetrics],
-    batch_sizes: Mapping[str, set[int]],
-    gpu_busy: float,
-) -> tuple[str, ...]:
-    """Return the answer's notes, most serious first. `batch_sizes` are those used, by model."""
+def notes(setup: Setup, entries: Sequence[EntryMetrics], runs: Sequence[Run]) -> tuple[str, ...]:
+    """Return the notes on `entries`, which were measured from `runs`, most serious first."""
     pairs = list(zip(setup.scenario.streams, entries, strict=True))
     return (
         *_placeholders(setup),
         *_priority(setup),
         *_thread_percent(setup),
-        *_extrapolated(setup, batch_sizes),
-        *(note for pair in pairs for note in _held_back(*pair, gpu_busy)),
+        *_short_traces(setup, runs[0].frames),
+        *_extrapolated(setup, runs),
+        *(note for pair in pairs for note in _held_back(*pair, runs[0].usage.gpu_busy)),
         *(note for pair in pairs for note in _entry_notes(*pair)),
         *board_notes(setup),
     )
@@ -77,9 +76,23 @@ def _thread_percent(setup: Setup) -> Iterator[str]:
         yield f"`mps_thread_percent` of {listed(names)} does nothing without `sharing: mps`."
 
 
-def _extrapolated(setup: Setup, batch_sizes: Mapping[str, set[int]]) -> Iterator[str]:
-    for name, sizes in batch_sizes.items():
-        model = setup.profile.models[name]
+def _short_traces(setup: Setup, frames: Frames) -> Iterator[str]:
+    scenario = setup.scenario
+    traced = [entry for entry in scenario.streams if entry.trace]
+    arrivals = frames.arrivals() if traced else {}
+    for entry in traced:
+        last_s = max(arrivals[name].max(initial=0) for name in entry.stream_names) / 1000
+        if last_s - scenario.warmup_s < _LEAST_TRACE_SHARE * scenario.duration_s:
+            yield (
+                f"The trace of {entry.name} ends at {last_s:.4g} s and the run at"
+                f" {scenario.warmup_s + scenario.duration_s:g} s, so the idle rest lowers its fps"
+                " and the loads. Shorten `duration_s` to match."
+            )
+
+
+def _extrapolated(setup: Setup, runs: Sequence[Run]) -> Iterator[str]:
+    for name, model in setup.profile.models.items():
+        sizes = {size for run in runs for size in run.batch_sizes.get(name, ())}
         beyond = sorted(size for size in sizes if is_extrapolated(model, size))
         if beyond and model.latency_ms:
             used = f"size {beyond[0]}" if len(beyond) == 1 else f"sizes {beyond[0]} to {beyond[-1]}"

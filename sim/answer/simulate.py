@@ -69,7 +69,7 @@ def _answer(setup: Setup, runs: list[Run], seed: int, ranges: bool) -> Result:
     judged = judge_all(setup.scenario, entries)
     usages = [one.usage for one in runs]
     demand, device = loads(setup, usages, judged), device_figures(setup, usages)
-    remarks = notes(setup, judged, _batch_sizes(runs), device.gpu_busy)
+    remarks = notes(setup, judged, runs)
     return Result(setup, seed, judged, device, demand, overall(judged, demand), remarks, records)
 
 
@@ -143,11 +143,3 @@ def _default_replications(scenario: Scenario, frames: int) -> int:
     """Return how many replications of `frames` frames to make. A cascade's stages cost too."""
     cost = max(frames, 1) * max(map(frame_cost, scenario.streams))
     return min(math.ceil(_FRAMES_WANTED / cost), _MOST_DEFAULT_REPLICATIONS)
-
-
-def _batch_sizes(runs: list[Run]) -> dict[str, set[int]]:
-    sizes: dict[str, set[int]] = {}
-    for one in runs:
-        for model, used in one.batch_sizes.items():
-            sizes.setdefault(model, set()).update(used)
-    return sizes

@@ -61,6 +61,14 @@ def test_notes_name_what_cannot_happen(scenario, streams, keys, note):
     assert note in " ".join(predict(scenario(*streams, **keys)).notes)
 
 
+@pytest.mark.parametrize(("duration_s", "noted"), [(4, False), (10, True)])
+def test_a_trace_that_ends_early_gets_a_note(scenario, tmp_path, duration_s, noted):
+    rows = "".join(f"a/0,{ms}\n" for ms in range(0, 5001, 50))
+    (tmp_path / "trace.csv").write_text(f"stream,arrival_ms\n{rows}")
+    result = predict(scenario({"trace": str(tmp_path / "trace.csv")}, duration_s=duration_s))
+    assert ("ends at 5 s" in " ".join(result.notes)) == noted
+
+
 @pytest.mark.parametrize(("keys", "own"), [({"sharing": "mps"}, {}), ({}, {"process": "one"})])
 def test_priority_that_works_gets_no_note(scenario, keys, own):
     stated = scenario(HIGH | own, LOW | own, duration_s=60, **keys)
