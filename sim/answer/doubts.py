@@ -1,6 +1,6 @@
 """What is not known about a device, and the plausible devices that follow from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -9,18 +9,22 @@ from pydantic import BaseModel
 
 from ..board.setup import Setup
 from ..formats.figure import Figure
+from ..gpu.curve import latency_ms
 from .relevance import INTERFERENCE, Path, Usage, matters, usage_of
 
 MODEL_ERROR = "model_error"
 SLICING = "slicing"
-_SLICE = ("gpu", "timeslice_ms")
 _MEASURED_TOGETHER = {
     **dict.fromkeys(("timeslice_ms", "context_switch_us", "idle_switch_us"), SLICING),
     **dict.fromkeys(("block_wait", "block_us"), "blocks"),
     **dict.fromkeys(INTERFERENCE, "interference"),
 }
-DEFAULT_P99_ERROR = {"time-slicing": 0.06, "mps": 0.1, "single-process": 0.1}
-"""The model's own P99 error at the 90th percentile, for a profile that has not measured it."""
+# The model's own P99 error at the 90th percentile, for a profile that does not give it.
+LISTED_ERROR = 0.08
+"""Every model has a kernel list."""
+UNLISTED_ERROR = 0.15
+OVERLAPPING_ERROR = 0.25
+"""Models without a kernel list run side by side."""
 
 _AMPLIFICATION = 3
 """P99 error for each unit of error in service time, at the loads where `p99_error` is taken."""
@@ -35,17 +39,16 @@ class Doubt:
     """The figures' key, the name of a group of keys, or `MODEL_ERROR`."""
     figures: Mapping[Path, Figure]
     """By their place in the profile."""
+    pivot: Path | None = None
+    """A figure that counts in its ratio to the others, and so also moves against them."""
 
     @property
     def ends(self) -> "list[End]":
-        """Each extreme that differs from the nominal device.
-
-        The slice and the switch cost multiply, so every pairing of their extremes is one.
-        """
+        """Each extreme that differs from the nominal device."""
         found: dict[tuple[float, ...], End] = {}
-        for slice_side, side in product((0, 1), repeat=2):
+        for pivot_side, side in product((0, 1), repeat=2):
             values = tuple(
-                (figure.range or (figure.value,) * 2)[slice_side if path == _SLICE else side]
+                (figure.range or (figure.value,) * 2)[pivot_side if path == self.pivot else side]
                 for path, figure in self.figures.items()
             )
             found[values] = End(self, values)
@@ -73,13 +76,14 @@ def doubts(setup: Setup) -> list[Doubt]:
         for path, figure in _figures(getattr(profile, part), (part,)):
             if figure.range and figure.range[0] < figure.range[1] and matters(path, usage):
                 groups.setdefault(_group(path), {})[path] = figure
-    found = [Doubt(name, figures) for name, figures in groups.items()]
+    found = [Doubt(name, figures, _pivot(setup, name, figures)) for name, figures in groups.items()]
     return found + list(_service_error(setup, usage))
 
 
 def own_error(setup: Setup) -> float:
     """Return the model's own relative P99 error under the scenario's sharing; 0 with no sharing."""
-    return _p99_error(setup) if usage_of(setup).lanes > 1 else 0.0
+    usage = usage_of(setup)
+    return _p99_error(usage) if usage.lanes > 1 else 0.0
 
 
 def vary(setup: Setup, shares: Mapping[End, float]) -> Setup:
@@ -94,14 +98,17 @@ def vary(setup: Setup, shares: Mapping[End, float]) -> Setup:
     return replace(setup, profile=profile)
 
 
-def _p99_error(setup: Setup) -> float:
-    sharing = setup.scenario.sharing
-    known = setup.profile.p99_error.get(sharing)
-    return known.value if known else DEFAULT_P99_ERROR[sharing]
+def _p99_error(usage: Usage) -> float:
+    profile = usage.setup.profile
+    if known := profile.p99_error.get(usage.setup.scenario.sharing):
+        return known.value
+    if all(model.kernels for model in profile.models.values()):
+        return LISTED_ERROR
+    return OVERLAPPING_ERROR if usage.overlapping else UNLISTED_ERROR
 
 
 def _service_error(setup: Setup, usage: Usage) -> Iterator[Doubt]:
-    error = min(_p99_error(setup) / _AMPLIFICATION, _MOST_SERVICE_ERROR)
+    error = min(_p99_error(usage) / _AMPLIFICATION, _MOST_SERVICE_ERROR)
     if usage.lanes > 1 and error:
         factor = Figure(value=1, source="assumed", range=(1 / (1 + error), 1 + error))
         paths = (("models", name, "time_scale") for name in setup.profile.models)
@@ -118,6 +125,13 @@ def _figures(node: object, path: Path) -> Iterator[tuple[Path, Figure]]:
 
 def _group(path: Path) -> str:
     return path[2] if path[0] == "models" else _MEASURED_TOGETHER.get(path[1], path[1])
+
+
+def _pivot(setup: Setup, name: str, paths: Iterable[Path]) -> Path | None:
+    """Switch cost counts against the slice, and one model's kernel length against the others'."""
+    if name == "kernel_count":
+        return max(paths, key=lambda path: latency_ms(setup.profile.models[path[1]], 1))
+    return ("gpu", "timeslice_ms") if name == SLICING else None
 
 
 def _between(nominal: float, extreme: float, share: float) -> float:

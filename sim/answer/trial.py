@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..board.setup import Setup
-from ..formats.entry import Entry, mean_of
 from ..formats.frames import Frames, Times
 from ..formats.scenario import Scenario
 from ..host.run import run
@@ -15,7 +14,7 @@ from ..rules.arrivals import schedule
 from .metrics import measure, measured_window_ms
 from .overload import can_overload, is_random
 from .records import EntryMetrics
-from .saturation import settled_growths
+from .saturation import frame_cost, settled_growths
 
 _LEAST_FRAMES_A_STREAM = 4
 _WARMUP_SHARE = 0.1
@@ -46,7 +45,7 @@ class Trial:
         scenario = setup.scenario
         pairs = list(zip(scenario.streams, metrics, strict=True))
         frames = max(frames, _LEAST_FRAMES_A_STREAM * sum(e.count for e in scenario.streams))
-        rate = sum((m.source_fps or m.fps) * _work(entry) for entry, m in pairs)
+        rate = sum((m.source_fps or m.fps) * frame_cost(entry) for entry, m in pairs)
         full_s = scenario.warmup_s + scenario.duration_s
         length_s = frames / rate if rate else full_s
         recorded = dict(arrivals or _traces(scenario))
@@ -83,12 +82,6 @@ class Trial:
         # A trace's busiest stretch may outrun a queue that keeps up in the long run.
         lasting = entry.sustained_fps < (full.source_fps or math.inf) * (1 - 1e-9)
         return Outcome(p99_ms, entry.fps, entry.kept_share if lasting else 1.0, lasting)
-
-
-def _work(entry: Entry) -> float:
-    """Return the cost of simulating one of the entry's frames, counting each crop as a frame."""
-    crops = sum(mean_of(stage.crops) / stage.infer_every for stage in entry.cascade)
-    return 1 + crops / entry.infer_every
 
 
 def _traces(scenario: Scenario) -> dict[str, Times]:

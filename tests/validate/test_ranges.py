@@ -109,6 +109,17 @@ def test_a_short_slice_is_tried_together_with_a_dear_switch(setup_of, device):
     assert span.p99_high_ms == pytest.approx(9 + 8 * 0.24)
 
 
+def test_unknown_kernel_counts_may_favour_either_model(setup_of, device):
+    # Kernels take turns, so each loop's share of the GPU follows the length of its kernels.
+    count = {"kernel_count": {"value": 100, "range": [50, 200]}}
+    models = {"net": {"latency_ms": 5} | count, "big": {"latency_ms": 10} | count}
+    loops = {"fps": "max"}, {"fps": "max", "model": "big"}
+    setup = setup_of(*loops, profile=device(models, p99_error=NO_ERROR), sharing="mps")
+    metrics, span = answer(setup)
+    assert metrics.fps == pytest.approx(1000 / 15, rel=0.03)
+    assert (span.fps_low, span.fps_high) == pytest.approx((1000 / 45, 1000 / 7.5), rel=0.05)
+
+
 def test_the_models_own_error_grows_towards_saturation(setup_of, tmp_path):
     def width(load):
         rng = np.random.default_rng(1)
