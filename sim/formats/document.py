@@ -76,7 +76,7 @@ class _Builder:
         if len(key) > limits.YAML_DEPTH:
             raise self.error(event, f"nested deeper than the limit of {limits.YAML_DEPTH} levels")
         size_before = self.size
-        self.grow(event, 1)
+        self.grow(event, _weight(event))
         if isinstance(event, yaml.ScalarEvent):
             data = None if event.implicit[0] and event.value in _NULLS else event.value
         else:
@@ -103,7 +103,7 @@ class _Builder:
         while isinstance(event := next(self.events), yaml.NodeEvent):
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.error(event, "a key must be a plain word or number")
-            self.grow(event, 1)
+            self.grow(event, _weight(event))
             place = (*key, event.value)
             spelling = _spelling(event.value)
             if first := first_lines.get(spelling):
@@ -127,6 +127,11 @@ class _Builder:
 
     def error(self, event: yaml.Event, message: str) -> InputError:
         return InputError(f"{self.file}:{_line(event)}: {message}")
+
+
+def _weight(event: yaml.Event) -> int:
+    """Return how many values an event counts as. Long text counts as several."""
+    return 1 + (len(event.value) // 64 if isinstance(event, yaml.ScalarEvent) else 0)
 
 
 def _spelling(key: str) -> object:

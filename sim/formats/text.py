@@ -21,9 +21,8 @@ def read_bytes(path: str | Path, limit_bytes: int = limits.TEXT_BYTES) -> bytes:
         with Path(path).open("rb") as file:
             data = _read_within(file, limit_bytes, path)
         if data.startswith(_GZIP_MAGIC):
-            plausible_bytes = max(len(data) * limits.GZIP_RATIO, limits.YAML_BYTES)
-            unpacked = gzip.GzipFile(fileobj=io.BytesIO(data))
-            data = _read_within(unpacked, min(limit_bytes, plausible_bytes), path)
+            packed = io.BytesIO(data)
+            data = _read_within(gzip.GzipFile(fileobj=packed), limit_bytes, path, packed)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: the gzip data is damaged or cut off ({error})") from None
     except FileNotFoundError:
@@ -33,16 +32,20 @@ def read_bytes(path: str | Path, limit_bytes: int = limits.TEXT_BYTES) -> bytes:
     return data
 
 
-def _read_within(file: io.BufferedIOBase, limit_bytes: int, path: str | Path) -> bytes:
+def _read_within(
+    file: io.BufferedIOBase, limit_bytes: int, path: str | Path, packed: io.BytesIO | None = None
+) -> bytes:
+    """Read `file`, which unpacks `packed` if that is given, and stop as soon as it is too much."""
     content = io.BytesIO()
     while chunk := file.read(limits.MEGABYTE):
         content.write(chunk)
         if content.tell() > limit_bytes:
-            verb = "unpacks to more" if isinstance(file, gzip.GzipFile) else "is larger"
-            raise InputError(
-                f"{path}: {verb} than the limit of {limit_bytes // limits.MEGABYTE} MB; "
-                "check that it is the right file"
-            )
+            problem = f"is larger than the limit of {limit_bytes // limits.MEGABYTE:,} MB"
+        elif packed and content.tell() > max(packed.tell() * limits.GZIP_RATIO, limits.YAML_BYTES):
+            problem = f"unpacks to more than the limit of {limits.GZIP_RATIO} times its size"
+        else:
+            continue
+        raise InputError(f"{path}: {problem}; check that it is the right file")
     return content.getvalue()
 
 

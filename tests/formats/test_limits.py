@@ -12,6 +12,10 @@ def test_alias_bomb(refusal):
     assert "limit of 300,000 values" in refusal("\n".join(["a0: &a0 x", *levels]))
 
 
+def test_many_aliases_of_one_long_text(refusal):
+    assert "limit of 300,000 values" in refusal(f"a: &a {'x' * 1_000_000}\nb: [{'*a, ' * 1000}]")
+
+
 def test_an_alias_of_itself(refusal):
     assert "no earlier &a" in refusal("streams: &a [*a]")
 
