@@ -15,6 +15,7 @@ from ...sim.formats.write import to_yaml
 from .curves import Timed, group_timings
 from .detect import read_files
 from .device import Placement, place
+from .estimates import doubted
 from .findings import DEFAULT_FPS, Findings, Network, Notes, Options, Pipeline, Telemetry
 from .matching import match_models, name_networks
 from .names import unique
@@ -135,6 +136,8 @@ def _timed_model(network: Timed, placement: Placement) -> Keys:
     if all(timing.kind != "ultralytics" for runs in network.best.values() for timing in runs):
         measured_on["clocks"] = "locked"  # Back to back, trtexec holds the clocks at their top.
     keys = network.model()
+    if placement.foreign:
+        keys |= doubted(f"a timing on another GPU, {placement.foreign}")
     return {"latency_ms": None} | ({"measured_on": measured_on} if measured_on else {}) | keys
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args, get_type_hints
 
+from .estimates import doubted
 from .findings import Findings, Timing
 from .names import batch_in_name, path_parts, plain, unique
 
@@ -46,13 +47,11 @@ class Timed:
         files = ", ".join(dict.fromkeys(timing.file.name for timing in used))
         keys: dict[str, object] = {
             "latency_ms": curve[1] if list(curve) == [1] else curve,
-            "note": f"from {files}"[:200],
+            "note": files[:200],
         }
         if doubts := [timing.doubt for timing in used if timing.doubt]:
-            span = [min(low for low, _ in doubts), max(high for _, high in doubts)]
-            keys["source"] = "assumed"
-            keys["note"] = f"an estimate {keys['note']}"
-            keys["time_scale"] = {"value": 1, "source": "assumed", "range": span}
+            span = min(low for low, _ in doubts), max(high for _, high in doubts)
+            keys |= doubted(f"an estimate based on {keys['note']}", span)
         elif copies_ms := self.first(lambda timing: timing.copies_ms):
             # Copies run beside other streams' kernels, as host time does.
             keys["launch_ms"] = min(copies_ms, rounded(0.9 * min(curve.values())))

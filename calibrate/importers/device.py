@@ -30,6 +30,8 @@ class Placement:
     cpu: dict[str, object] = field(default_factory=dict)
     memory: dict[str, object] = field(default_factory=dict)
     measured_on: dict[str, object] = field(default_factory=dict)
+    foreign: str | None = None
+    """The GPU that the timings are from, if they can't be scaled to the Orin that was asked for."""
 
 
 def place(found: Findings) -> Placement:
@@ -193,6 +195,8 @@ def _on_stand_in(hardware: Hardware | None, target: Profile | None, found: Findi
             f" used as they are, with the scheduling figures of {profile.name}, and say nothing"
             " about another GPU"
         )
+    if hardware and target and target.board.modes:
+        placement.foreign = hardware.name
     placement.keys["device"] = profile.name
     if found.options.power_mode:
         mode = _known_mode(found.options.power_mode, profile)

@@ -10,6 +10,14 @@ PROFILER_MS_PER_LAYER = 0.005
 """The most that TensorRT's profiler was seen to add to a layer in public logs."""
 CONTENDED_DOUBT = (1.0, 1.5)
 """Streams that overlap finish batches sooner than one stream can."""
+GUESS_DOUBT = (0.05, 20.0)
+"""So wide that hardly any verdict can rest on the figure."""
+
+
+def doubted(note: str, doubt: tuple[float, float] = GUESS_DOUBT) -> dict[str, object]:
+    """Return the keys that mark a model's time as assumed, within the factors `doubt`."""
+    time_scale = {"value": 1, "source": "assumed", "range": list(doubt)}
+    return {"source": "assumed", "note": note, "time_scale": time_scale}
 
 
 def layer_doubt(layers_ms: Sequence[float]) -> tuple[float, float]:

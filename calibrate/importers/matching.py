@@ -6,13 +6,12 @@ from collections.abc import Mapping, Sequence
 from ...sim.errors import InputError
 from ...sim.formats.origin import suggest
 from .curves import Timed
-from .estimates import NUMBER
+from .estimates import NUMBER, doubted
 from .findings import Findings, Network
 from .names import model_name, path_parts, plain, unique
 
 PLACEHOLDER_MS = 2
 """Stands for each frame of an untimed model, so that the scenario runs."""
-PLACEHOLDER_DOUBT = (0.05, 20)
 
 
 def name_networks(networks: Sequence[Network]) -> dict[Network, str]:
@@ -89,9 +88,5 @@ def _timing_of(network: Network, timed: Mapping[str, Timed]) -> str | None:
 
 def _placeholder(network: Network) -> dict[str, object]:
     curve = {batch: PLACEHOLDER_MS * batch for batch in (1, network.max_batch)}
-    return {
-        "latency_ms": curve if len(curve) > 1 else PLACEHOLDER_MS,
-        "source": "assumed",
-        "note": "a placeholder, not a measurement: time it, and remove this, source and time_scale",
-        "time_scale": {"value": 1, "source": "assumed", "range": list(PLACEHOLDER_DOUBT)},
-    }
+    note = "a placeholder; replace this whole model with a latency_ms"
+    return {"latency_ms": curve if len(curve) > 1 else PLACEHOLDER_MS, **doubted(note)}

@@ -31,14 +31,7 @@ Reading = tuple[int | None, int | None]
 
 def read_tegrastats(path: Path, text: str, found: Findings) -> None:
     """Add a summary of the log. Lines that are not samples are skipped."""
-    lines, used_mb, readings, total_mb = [], [], [], 0
-    for line in text.split("\n"):
-        if memory := MEMORY.search(line):
-            gpu = _GPU.search(line)
-            lines.append(line)
-            used_mb.append(int(memory[1]))
-            total_mb = total_mb or int(memory[2])
-            readings.append((_whole(gpu[1]), _whole(gpu[2])) if gpu else (None, None))
+    lines, used_mb, readings, total_mb = _samples(text)
     detail = "\n".join(lines[:: len(lines) // DETAILED_LINES + 1]) + "\n"
     cores = [re.findall(r"(\d{1,3})%(?:@(\d{1,5}))?", row) for row in _CORES.findall(detail)]
     cpu_mhz = _span(int(mhz) for row in cores for _, mhz in row if mhz)
@@ -75,6 +68,19 @@ def read_tegrastats(path: Path, text: str, found: Findings) -> None:
     _add_needs(summary, found)
 
 
+def _samples(text: str) -> tuple[list[str], list[int], list[Reading], int]:
+    """Return each sample's line, memory in use and GPU reading, and the board's memory."""
+    lines, used_mb, readings, total_mb = [], [], [], 0
+    for line in text.split("\n"):
+        if memory := MEMORY.search(line):
+            gpu = _GPU.search(line)
+            lines.append(line)
+            used_mb.append(int(memory[1]))
+            total_mb = total_mb or int(memory[2])
+            readings.append((_whole(gpu[1]), _whole(gpu[2])) if gpu else (None, None))
+    return lines, used_mb, readings, total_mb
+
+
 def _whole(text: str | None) -> int | None:
     return int(text) if text else None
 
@@ -92,15 +98,16 @@ def _first_fall(readings: Sequence[Reading], hot: bool) -> int | None:
     """Return where the GPU clock first stayed below its peak for three samples against its will.
 
     The governor never lowers the clock of a fully busy GPU, so that is throttling. So is any fall
-    under load on a hot board.
+    under load on a hot board. A clock on its way up after a rest is not.
     """
-    peak_mhz, slow = 0, 0
+    peak_mhz = last_mhz = slow = 0
     for index, (load, mhz) in enumerate(readings):
         if mhz is None:
             continue
         peak_mhz = max(peak_mhz, mhz)
         wanted = (load or 0) >= (IDLE_PERCENT if hot else BUSY_PERCENT) or (hot and load is None)
-        slow = slow + 1 if wanted and mhz < STEADY * peak_mhz else 0
+        rising, last_mhz = STEADY * mhz > last_mhz, mhz
+        slow = slow + 1 if wanted and not rising and mhz < STEADY * peak_mhz else 0
         if slow == 3:
             return index - 2
     return None

@@ -135,6 +135,10 @@ def _batching(path: Path, config: ModelConfig, found: Findings) -> dict[str, obj
                 f"{path}: with no dynamic_batching, requests run one at a time, whatever"
                 " max_batch_size allows. If the server completes the config with it, add it here"
             )
+        elif scheduler:
+            found.notes.needs.append(
+                f"{path}: max_batch_size, which Triton may take from the engine. 1 is assumed"
+            )
         return {"max_batch": 1}
     rule = config.dynamic_batching
     if scheduler == "sequence_batching":

@@ -12,6 +12,7 @@ IDLE, BUSY = (2000, "0%@[918]"), (3000, "99%@[916]")
         ([IDLE, BUSY, BUSY], 50, "locked", False),
         ([(2000, "0%@[306,0]"), BUSY, (2000, "0%@306")], 50, "unlocked", False),
         ([(2000, "40%@[305,0]")] * 3, 50, "unlocked", False),
+        ([BUSY, IDLE, *((1, f"99%@{mhz}") for mhz in (306, 510, 714))], 50, "unlocked", False),
         ([BUSY] * 3, 50, None, False),
         ([IDLE, BUSY, *[(3000, "99%@[612]")] * 3], 50, "locked", True),
         ([BUSY, *[(3000, "50%@[612]")] * 3], 50, "unlocked", False),
@@ -68,6 +69,12 @@ def test_planning_for_another_module_scales_the_timing(imported, save, trtexec):
     document = imported(save("a.log", trtexec()), "--device", "agx-orin-64gb")
     assert document["scenario"]["device"] == "agx-orin-64gb"
     assert document["models"]["det"]["measured_on"]["device"] == "orin-nx-16gb"
+
+
+def test_a_desktop_timing_promises_nothing_about_a_jetson(cli, imported, save, trtexec, tmp_path):
+    log = save("a.log", trtexec(device=("NVIDIA A10", 72, 22000, 1.7)))
+    imported(log, "--device", "orin-nano-8gb", "--p99-ms", 33, "-o", tmp_path / "s.yaml")
+    assert cli("simulate", tmp_path / "s.yaml", "--json").json["verdict"] == "too close to call"
 
 
 def test_an_old_tensorrt_rules_out_mps(imported, save, trtexec):
