@@ -10,7 +10,7 @@ from ..formats.profile import Profile
 from ..formats.scenario import Scenario
 from .modules import jetson_modules
 from .names import find_mode, find_model, mode_key, suggest_model
-from .scaling import move
+from .scaling import doubt_origin, move
 
 
 def used_models(scenario: Scenario) -> Iterator[tuple[Key, str]]:
@@ -90,6 +90,8 @@ def _move_to(
         source = _bundled(scenario, stated.device, (*key, "device"))
     origin = _mode_of(scenario, source, stated.power_mode, (*key, "power_mode"))
     moved = move(model, origin, board.modes[mode], board.scaling)
+    if stated.power_mode is None:
+        moved = doubt_origin(moved, origin, source.board.modes.values(), board.scaling)
     here = MeasuredOn(power_mode=mode, clocks=stated.clocks)
     return moved.model_copy(update={"measured_on": here})
 

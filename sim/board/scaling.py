@@ -1,6 +1,7 @@
 """Moving a timing to another power mode or module."""
 
 import math
+from collections.abc import Iterable
 
 from ..formats.board import PowerMode, Scaling
 from ..formats.figure import Figure
@@ -67,3 +68,14 @@ def move(model: Model, origin: PowerMode, target: PowerMode, scaling: Scaling) -
     note = f"rescaled for {target.sms} SMs at {target.gpu_mhz:g} MHz"
     time_scale = widen(model.time_scale, doubt, doubt, note)
     return model.model_copy(update={"latency_ms": latency_ms, "time_scale": time_scale})
+
+
+def doubt_origin(
+    model: Model, taken: PowerMode, possible: Iterable[PowerMode], scaling: Scaling
+) -> Model:
+    """Widen a timing that was moved from `taken`, when any `possible` mode may be its origin."""
+    time_ms = min((model.latency_ms or {1: 1}).values())
+    shifts = [math.log(moved_ms(time_ms, mode, taken, scaling) / time_ms) for mode in possible]
+    note = "its power mode is unstated, and taken to be the top standard one"
+    time_scale = widen(model.time_scale, -min(shifts), max(shifts), note)
+    return model.model_copy(update={"time_scale": time_scale})

@@ -55,8 +55,16 @@ def test_clocks_and_not_watts_decide(own):
 
 def test_a_longer_move_has_a_wider_range(own):
     near = own(6, {"power_mode": "MAXN_SUPER"}).time_scale.range
-    far = own(6, {"device": "agx-orin-64gb"}, power_mode="10W").time_scale.range
+    far = own(6, {"device": "agx-orin-64gb", "power_mode": "MAXN"}).time_scale.range
     assert far[0] < near[0] < 1 < near[1] < far[1]
+
+
+@pytest.mark.parametrize("power_mode", ["10W", "MAXN", "MAXN_SUPER"])
+def test_the_range_of_a_timing_with_no_mode_holds_every_mode(own, power_mode):
+    vague = own(6, {"device": "orin-nx-16gb"}, device="orin-nx-8gb")
+    exact = own(6, {"device": "orin-nx-16gb", "power_mode": power_mode}, device="orin-nx-8gb")
+    low, high = vague.time_scale.range
+    assert low < exact.latency_ms[1] / vague.latency_ms[1] < high
 
 
 @pytest.mark.parametrize(
