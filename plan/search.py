@@ -21,7 +21,7 @@ FAR = 1.5
 
 _RUNG = 0.07  # the walk's stride, as a share of the step
 _MOST_ISLANDS = 3
-_MOST_BIAS = 2
+_MOST_BIAS = 1.8
 _GUIDED = 2  # full checks that the screens aim, before plain bisection takes over
 
 
@@ -87,27 +87,28 @@ def settle(screens: Screens, truth: Stress, start: int, doubt: float) -> int:
     """
     low, high = 0, screens.last + 1
     step = min(max(start, 1), screens.last)
+    strides = _strides(max(1, step // 100))
     for asked in itertools.count():
         stress = truth(step)
         low, high = (step, high) if stress <= 1 else (low, step)
         bias = bias_of(stress, screens.stress(step))
         if high - low == 1 or (low == step and screens.stress(step + 1) * bias > doubt):
             break
-        least = 2 ** max(asked - 1, 0)  # so that screens which mislead cannot slow it to a crawl
+        # Screens that mislead must not slow the search to a crawl.
+        least = next(strides) if asked else 1
         if asked > _GUIDED and low and high <= screens.last:
             step = (low + high) // 2
         elif low == step:
             step = min(max(_aim(screens, bias, step), low + least), high - 1)
         else:
-            step = max(min(_aim(screens, bias, step), high - least), low + 1)
+            step = max(min(_aim(screens, bias, step) or high, high - least), low + 1)
     return low
 
 
 def bias_of(true: float, screened: float) -> float:
     """Return the factor that corrects screens near a step whose true stress is known."""
-    if not (0 < true < math.inf and 0 < screened < math.inf):
-        return 1.0
-    return min(max(true / screened, 1 / _MOST_BIAS), _MOST_BIAS)
+    comparable = 0 < screened < math.inf and 1 / _MOST_BIAS <= true / screened <= _MOST_BIAS
+    return true / screened if comparable else 1.0  # past a cliff, the ratio says nothing
 
 
 def _aim(screens: Screens, bias: float, near: int) -> int:
@@ -121,7 +122,8 @@ def largest(screens: Screens, truth: Stress, guess: int, doubt: float = math.inf
     best = settle(screens, truth, start, doubt) if screens.stress(start) <= doubt else 0
     for _ in range(_MOST_ISLANDS):
         bias = bias_of(truth(best), screens.stress(best)) if best else 1.0
-        beyond = (s for s in {*above, best + 2} if best + 2 <= s <= screens.last)
+        others = {*above, best + 2, start * 3 // 4, start // 2}
+        beyond = (step for step in others if best + 2 <= step <= screens.last)
         near = [s for s in sorted(beyond) if screens.stress(s) * bias <= NEAR]
         likeliest = sorted(near, key=screens.stress)[:_MOST_ISLANDS]
         island = next((step for step in likeliest if truth(step) <= 1), None)

@@ -1,14 +1,15 @@
 """The simulations that a plan is made of: short screens, and the full checks of `simulate`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ..sim.answer.doubts import End, doubts, vary
 from ..sim.answer.loads import loads
 from ..sim.answer.metrics import measure
 from ..sim.answer.overload import can_overload
 from ..sim.answer.ranges import extremes
-from ..sim.answer.records import Verdict
+from ..sim.answer.records import EntryMetrics, Verdict
+from ..sim.answer.saturation import frame_cost
 from ..sim.answer.simulate import simulate
 from ..sim.answer.verdict import Outlook, judge_all, overall
 from ..sim.board.demand import offered_fps
@@ -24,10 +25,11 @@ Corner = Mapping[tuple[str, int], float]
 """A plausible device: how far it lies towards some doubts' ends, each by its name and place."""
 
 SCREEN_FRAMES = 2_000
-"""Twice as many with several entries; half as many with a cascade, whose frames cost more."""
+"""Twice as many with several entries, and fewer with a cascade, whose frames cost more."""
 _FRAMES_A_STREAM = 30
 _MOST_STRETCH = 5  # times the frames, for the sake of a slow stream
 _WARMUP_SHARE = 0.1
+_BEHIND = 0.02
 _P99_ALLOWANCE = {"cautious": 1.05, "nominal": 1.0, "hopeful": 0.95}
 """A range reaches about this much beyond its corner device, for errors that no figure covers."""
 _MET = Verdict("met")
@@ -46,10 +48,25 @@ def screen(scenario: Scenario, seed: int, outlook: Outlook, corner: Corner) -> C
     scenario = _shortened(setup, _P99_ALLOWANCE[outlook])
     setup = Setup(scenario, setup.profile)
     one = run(setup, seed)
-    entries = judge_all(scenario, measure(scenario, [one.frames]))
+    measured = measure(scenario, [one.frames])
+    if growths := _plain_growths(scenario, measured):
+        measured = measure(scenario, [one.frames], growths)
+    entries = judge_all(scenario, measured)
     demand = loads(setup, [one.usage], entries)
     slos = tuple(entry.slo for entry in scenario.streams)
     return Check(overall(entries, demand) or _MET, entries, demand, slos)
+
+
+def _plain_growths(scenario: Scenario, measured: Sequence[EntryMetrics]) -> dict[str, float]:
+    """Return lag growth by stream where an entry falls behind, though no one stream proves it."""
+    growths = {}
+    for entry, metrics in zip(scenario.streams, measured, strict=True):
+        wanted = metrics.arrived - metrics.skipped
+        behind = wanted - metrics.inferred_fps * scenario.duration_s
+        in_hand = entry.count / 2 + (entry.batching.max_batch if entry.batching else 1)
+        if can_overload(entry) and not metrics.overloaded and behind > in_hand + _BEHIND * wanted:
+            growths |= dict.fromkeys(entry.stream_names, 1000 * behind / wanted)
+    return growths
 
 
 def corners(scenario: Scenario, seed: int) -> dict[Outlook, Corner]:
@@ -87,7 +104,8 @@ def _shortened(setup: Setup, p99_allowance: float) -> Scenario:
         return scenario.model_copy(update={"streams": streams})
     total_fps = sum(_frames_per_s(setup, entry) for entry in streams) or 1
     count = sum(entry.count for entry in streams)
-    frames = SCREEN_FRAMES * min(len(streams), 2) / (1 + any(e.cascade for e in streams))
+    cost = max(1, max(map(frame_cost, streams)) / 2)
+    frames = SCREEN_FRAMES * min(len(streams), 2) / cost
     length_s = max(frames, _FRAMES_A_STREAM * count) / total_fps
     slowest = min((fps for e in streams for fps in stream_rates(e) if fps), default=math.inf)
     length_s = min(max(length_s, _FRAMES_A_STREAM / slowest), _MOST_STRETCH * length_s)

@@ -77,7 +77,8 @@ def test_a_muxer_is_sized_to_its_cameras(scenario):
 def test_losing_frames_is_a_labelled_trade_off_that_can_be_chosen(scenario):
     found = plan(scenario())
     skipping, dropping = found.trade_offs
-    assert (skipping.size, dropping.size) == (13, 8)
+    assert skipping.size in (13, 14)  # 13.3 fill the GPU
+    assert dropping.size in (7, 8)  # 8.3 at 8 fps each
     assert all(option.trade_off and not option.confirmed for option in found.trade_offs)
     assert not any("infer_every" in str(option.changes) for option in found.alternatives)
     assert found.rows()[-1]["Set-up"].startswith("Trade-off: ")

@@ -104,9 +104,10 @@ def test_a_trace_grows_only_as_far_as_its_streams(scenario, tmp_path):
 
 
 def test_hundreds(scenario):
-    batching = {"max_batch": 64}
-    written = scenario(latency_ms={1: 5, 64: 320}, fps=1, batching=batching)
-    assert 195 <= plan(written).max_count <= 200
+    written = scenario(latency_ms=4.99, fps=1, batching={"max_batch": 1}, queue={"size": 30})
+    found = plan(written)
+    assert 195 <= found.max_count <= found.hopeful_count <= 202
+    assert found.simulations < 60
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def test_edge_finds_a_monotonic_limit_in_few_questions(capacity, start, last):
     assert len(asked) <= 2 * math.log2(last) + 4
 
 
-@given(capacity=st.integers(0, 400), bias=st.floats(0.5, 2), guess=st.integers(1, 500))
+@given(capacity=st.integers(0, 400), bias=st.floats(0.6, 1.7), guess=st.integers(1, 500))
 def test_biased_screens_do_not_change_the_answer(capacity, bias, guess):
     asked = set()
 

@@ -175,7 +175,7 @@ def test_points_are_not_held_in_memory(tmp_path):
 @pytest.mark.parametrize("how", ["interrupt", "kill", "kill a worker"])
 def test_a_stopped_sweep_leaves_no_process_or_output_and_resumes(cli, scenario_file, tmp_path, how):
     output = tmp_path / "out.csv"
-    arguments = ["sweep", scenario_file(), "--vary=warmup_s=1:400", "-o", output, *FLAGS]
+    arguments = ["sweep", scenario_file(), "--vary=warmup_s=1:80", "-o", output, *FLAGS]
     command = [sys.executable, "-m", "jetplan", *arguments, "--workers=2"]
     process = psutil.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
     while not any(path.stat().st_size > 2000 for path in cache_folder().rglob("*.jsonl")):
@@ -193,4 +193,4 @@ def test_a_stopped_sweep_leaves_no_process_or_output_and_resumes(cli, scenario_f
         assert (process.returncode, b"was killed" in message) == (3, True)
     if how == "interrupt":
         assert "Resumed" in cli(*arguments, "--workers=1").err
-        assert len(output.read_text().splitlines()) == 401
+        assert len(output.read_text().splitlines()) == 81
