@@ -9,7 +9,7 @@ from ..sim.formats.figure import Figure, assumed
 from ..sim.formats.probes import Probes
 from ..sim.formats.profile import Profile
 from .fitting.evidence import gather
-from .fitting.solve import Estimate, likeliest_slice_ms, solve
+from .fitting.solve import Estimate, likeliest_slice_ms, solve, with_submissions
 from .fitting.start import starting_profile
 from .fitting.targets import Target, targets
 from .fitting.unknowns import Unknown, unknowns, with_figures
@@ -50,7 +50,7 @@ def fit(
         evidence = replace(evidence, probes=Probes())
     profile, undetermined = starting_profile(evidence, name)
     aims = targets(evidence.runs)
-    profile = _with_likeliest_slice(profile, aims)
+    profile = with_submissions(_with_likeliest_slice(profile, aims), aims)
     every = unknowns(profile)
     shown = [each for each in every if any(map(each.shown_by, aims))]
     estimates = {}

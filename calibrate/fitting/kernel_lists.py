@@ -18,6 +18,7 @@ REGISTER_STEP = 8
 RESERVED_SHARED_BYTES = 1024
 HAND_OVER_US = 2.5
 """Within one submission, kernels follow each other more closely than this."""
+FILL_US = 1.2
 LONGEST_GAP_US = 8
 """A longer gap is the profiler's doing, and is cut to this."""
 
@@ -27,7 +28,7 @@ def kernel_keys(model: str, files: Sequence[Path], sm: SmLimits | None) -> dict[
 
     With no `sm`, widths can't be worked out, and a kernel list serves as a list of layers.
     """
-    pattern = re.compile(rf"{re.escape(model)}-b([1-9]\d*)")
+    pattern = re.compile(rf"{re.escape(model.replace('/', '%2F'))}-b([1-9]\d*)")
     found = {int(match[1]): file for file in files if (match := pattern.fullmatch(file.stem))}
     tables = {batch: _read(found[batch]) for batch in sorted(found)}
     if sm and (listed := {b: _listing(t, sm) for b, t in tables.items() if "blocks" in t}):
@@ -71,5 +72,13 @@ def _listing(table: Table, sm: SmLimits) -> str:
         sm.shared_bytes // (shared_bytes + RESERVED_SHARED_BYTES),
     ]
     room = np.clip(np.min(fits, axis=0), 1, sm.blocks)
-    rows = zip(_gaps_us(table), duration_us, blocks, room, strict=True)
+    rows = np.transpose([_gaps_us(table), duration_us, blocks, room])
+    # A hand-over hides a fill or a copy, which queues for the GPU as a kernel does.
+    long = rows[1:, 0] > np.median(rows[:, 0]) + HAND_OVER_US
+    fills = ~(table.numbers("blocks", blanks=True) >= 1)
+    hiding = np.flatnonzero(long & ~fills[:-1] & ~fills[1:]) + 1
+    rows[hiding, 0] = (rows[hiding, 0] - FILL_US) / 2
+    rows = np.insert(
+        rows, hiding, [(gap, FILL_US, 1, sm.blocks) for gap in rows[hiding, 0]] or 0, axis=0
+    )
     return "".join("{:.2f} {:.2f} {:.0f} {:.0f}\n".format(*row) for row in rows)

@@ -16,6 +16,8 @@ from ...sim.rules.layout import layout
 
 TRIM = 0.05
 FEWEST_BATCHES = 3
+ROUGH_RANGE = (0.7, 1.4)
+"""The doubt about a timing from runs in which the model shared the GPU."""
 RESTED_SLOWDOWN = 1.1
 """A model this much slower after a rest points to a clock that falls when the GPU is idle."""
 
@@ -48,13 +50,24 @@ def timing_keys(model: str, runs: Sequence[RunFolder]) -> tuple[dict[str, object
     curve = {batch: round(float(stats.trim_mean(ms, TRIM)), 4) for batch, ms in samples.items()}
     batch = min(curve)
     noise = stats.median_abs_deviation(samples[batch], scale="normal") / curve[batch]
-    keys: dict[str, object] = {"latency_ms": curve, "noise": Figure(value=round(float(noise), 4))}
+    keys: dict[str, object] = {
+        "latency_ms": curve,
+        "noise": Figure(value=round(min(float(noise), 1), 4), source="measured"),
+    }
     slowdown = np.median(np.concatenate(rested[batch] or [samples[batch]])) / curve[batch]
     if slowdown < RESTED_SLOWDOWN:
         return keys, []
     fix = "lock the clocks with `sudo jetson_clocks`, and calibrate again"
     keys["time_scale"] = assumed(1, 1, round(float(slowdown), 2), fix)
     return keys, [f"{model}: its speed under light load ({slowdown:.2f} times slower paced): {fix}"]
+
+
+def enqueue_keys(model: str, runs: Sequence[RunFolder]) -> dict[str, object]:
+    """Return a model's `enqueue_ms`, if its solo runs recorded the time spent launching."""
+    solo = (run for run in runs if run.scenario.streams[0].model == model and is_solo(run))
+    times_ms = np.concatenate([[], *(run.frames.extra.get("launch_ms", []) for run in solo)])
+    times_ms = times_ms[times_ms > 0]
+    return {"enqueue_ms": round(float(np.median(times_ms)), 4)} if len(times_ms) else {}
 
 
 def _inference_ms(run: RunFolder, entry: Entry) -> dict[int, Times]:
@@ -72,27 +85,24 @@ def _inference_ms(run: RunFolder, entry: Entry) -> dict[int, Times]:
 
 def _rough_timing(model: str, runs: Sequence[RunFolder]) -> tuple[dict[str, object], list[str]]:
     fix = f"run {model} alone, with `fps: max` and no CPU stages"
-    fastest: dict[int, float] = {}
+    guesses: dict[int, list[float]] = defaultdict(list)
     for run in runs:
         for entry in run.scenario.streams:
             if entry.model == model and not (entry.cascade or entry.postprocess_ms):
-                # Looping copies are never alone, but together they keep the GPU full.
-                copies = entry.count if entry.closed_loop and not entry.pause_ms else 1
+                # Copies that loop without a pause are never alone: each gets its share of the GPU.
+                looping = entry.closed_loop and not (entry.pause_ms or entry.batching)
                 for batch, times_ms in _inference_ms(run, entry).items():
-                    alone_ms = float(np.quantile(times_ms, TRIM)) / (
-                        1 if entry.batching else copies
+                    guesses[batch].append(
+                        np.quantile(times_ms, TRIM) / (entry.count if looping else 1)
                     )
-                    fastest[batch] = (
-                        max(alone_ms, fastest.get(batch, 0))
-                        if copies > 1
-                        else min(alone_ms, fastest.get(batch, alone_ms))
-                    )
-    if not fastest:
+    if not guesses:
         raise InputError(f"no run times {model} after its warm-up; {fix}, and add that run")
     keys = {
-        "latency_ms": {batch: round(fastest[batch], 4) for batch in sorted(fastest)},
+        "latency_ms": {
+            batch: round(float(np.median(guesses[batch])), 4) for batch in sorted(guesses)
+        },
         "source": "assumed",
         "note": "from runs in which it shared the GPU",
-        "time_scale": assumed(1, 0.7, 1.4, fix),
+        "time_scale": assumed(1, *ROUGH_RANGE, fix),
     }
     return keys, [f"{model}: its latency alone: {fix}"]

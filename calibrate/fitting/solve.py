@@ -14,6 +14,8 @@ from .unknowns import Unknown, with_figures
 ROUNDS = 7
 STEP = 0.3
 """In spreads. A simulation is rough at finer scales, so slopes are taken over a long step."""
+CLEARLY_BETTER = 2
+"""In squared standard errors."""
 SLICES_MS = np.geomspace(0.5, 8, 17)
 
 
@@ -86,14 +88,28 @@ def solve(
     return dict(zip(unknowns, map(Estimate, result.x - 1, errors), strict=True))
 
 
+def _cost(profile: Profile, targets: Sequence[Target]) -> float:
+    return sum(float(np.sum(_tempered(target.misfit(profile)) ** 2)) for target in targets)
+
+
+def with_submissions(profile: Profile, targets: Sequence[Target]) -> Profile:
+    """Set `one_submission` for each model without a kernel list whose runs clearly fit better."""
+    for name, model in profile.models.items():
+        shown = [target for target in targets if target.sliced and name in target.models]
+        whole = {name: model.model_copy(update={"one_submission": True})}
+        trial = profile.model_copy(update={"models": profile.models | whole})
+        if not model.kernels and _cost(trial, shown) < _cost(profile, shown) - CLEARLY_BETTER:
+            profile = trial
+    return profile
+
+
 def likeliest_slice_ms(profile: Profile, targets: Sequence[Target]) -> float:
     """Search for the slice on a grid, since latency moves with it in steps that have no slope."""
 
     def cost(slice_ms: float) -> float:
         gpu = profile.gpu.model_copy(update={"timeslice_ms": Figure(value=slice_ms)})
         trial = profile.model_copy(update={"gpu": gpu})
-        misfit = sum(float(np.sum(_tempered(target.misfit(trial)) ** 2)) for target in targets)
-        return misfit + float(np.log(slice_ms / profile.gpu.timeslice_ms.value)) ** 2
+        return _cost(trial, targets) + float(np.log(slice_ms / profile.gpu.timeslice_ms.value)) ** 2
 
     coarse_ms = min(SLICES_MS.tolist(), key=cost)
     return float(min((coarse_ms * np.geomspace(0.85, 1.18, 15)).tolist(), key=cost))

@@ -13,7 +13,7 @@ from ...sim.formats.profile import GpuFigures, Profile, SmLimits
 from ..repeats import workload_digest
 from .evidence import Evidence
 from .kernel_lists import kernel_keys
-from .solo import timing_keys
+from .solo import enqueue_keys, timing_keys
 
 ORIN_NX_SMS = 8
 
@@ -31,11 +31,7 @@ def starting_profile(evidence: Evidence, name: str | None) -> tuple[Profile, lis
     undetermined = [] if sms else ["the number of SMs: add `sms` to probes.yaml, beside the runs"]
     models = {}
     for model in sorted({name for run in evidence.runs for _, name in used_models(run.scenario)}):
-        keys, gaps = timing_keys(model, evidence.runs)
-        keys |= kernel_keys(model, evidence.kernel_files, sm if sms else None)
-        if model in probes.model_memory_mb:
-            keys["memory_mb"] = probes.model_memory_mb[model]
-        models[model] = Model.model_validate(keys)
+        models[model], gaps = _model(model, evidence, sm if sms else None)
         undetermined += gaps
     profile = Profile(
         name=name or Path(first.device).name.removesuffix(".yaml"),
@@ -53,6 +49,17 @@ def starting_profile(evidence: Evidence, name: str | None) -> tuple[Profile, lis
         fitted_workloads=tuple(sorted({workload_digest(run) for run in evidence.runs})),
     )
     return profile, undetermined
+
+
+def _model(name: str, evidence: Evidence, sm: SmLimits | None) -> tuple[Model, list[str]]:
+    keys, undetermined = timing_keys(name, evidence.runs)
+    keys |= enqueue_keys(name, evidence.runs) | kernel_keys(name, evidence.kernel_files, sm)
+    if name in evidence.probes.model_memory_mb:
+        keys["memory_mb"] = Figure(value=evidence.probes.model_memory_mb[name], source="measured")
+    if any(run.machine and run.machine.engines.get(name) == "synthetic" for run in evidence.runs):
+        keys |= {"source": "assumed", "note": "synthetic kernels ran in place of the network"}
+        undetermined.append(f"{name}: the network itself: give it an `engine`, and calibrate again")
+    return Model.model_validate(keys), undetermined
 
 
 def _sms(named: Profile | None, power_mode: str | None) -> int | None:

@@ -25,8 +25,8 @@ MOST_FRAMES = 1500
 LOOP_CYCLES = 40
 """Frames for each of several copies of one loop, whose rhythm soon settles."""
 SETTLING_CYCLES = 8
-PERCENTILES = (25, 75, 97)
-TOLERANCE = np.array([0.01, 0.04, 0.04, 0.04])
+PERCENTILES = (10, 70, 97)
+TOLERANCE = np.array([0.01, 0.02, 0.04, 0.04])
 """The relative misfit that counts as one standard error: in mean latency, then in PERCENTILES."""
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from ...sim.formats.figure import Figure
 from ...sim.formats.model import SELF_CONTENTION, Model
-from ...sim.formats.profile import PRIORITY_PAIR, UNLIKE_PAIR, Profile
+from ...sim.formats.profile import LIGHT_LOAD, PRIORITY_PAIR, UNLIKE_PAIR, Profile
+from .solo import ROUGH_RANGE
 from .targets import Target
 
 SLICED = "run 2 and 4 looping copies of each model under time-slicing"
@@ -83,8 +84,7 @@ def _between_contexts(profile: Profile) -> Iterator[Unknown]:
             yield Unknown(None, key, max(figure.value, 0.01), spread, sliced, PROBE, ratio=True)
     idle_us = max((gpu.idle_switch_us or gpu.context_switch_us).value, 1)
     yield Unknown(None, "idle_switch_us", idle_us, 0.5, sliced, SLICED, ratio=True)
-    light = "run a light load under time-slicing"
-    yield Unknown(None, "wake_factor", 1, 0.25, sliced, light, ratio=True)
+    yield Unknown(None, "wake_factor", 1, 0.25, sliced, LIGHT_LOAD, ratio=True)
     yield Unknown(None, "sliced_saving_us", 0.02, 0.2, sliced, SLICED)
     yield Unknown(None, "launch_us", max(gpu.launch_us.value, 1), 0.7, _shared, SLICED, ratio=True)
     both = "run 2 looping copies of each model under MPS, and in one process"
@@ -107,10 +107,10 @@ def _within_a_context(profile: Profile) -> Iterator[Unknown]:
 
     gpu = profile.gpu
     if listed:
-        yield Unknown(None, "sharing_slowdown", gpu.sharing_slowdown.value, 0.2, meet, UNLIKE_PAIR)
-        yield Unknown(None, "start_stall_us", gpu.start_stall_us.value, 2, meet, UNLIKE_PAIR)
-        yield Unknown(None, "block_stall_us", gpu.block_stall_us.value, 1, meet, UNLIKE_PAIR)
-        yield Unknown(None, "block_wait", 0.75, 0.15, wait(listed), PRIORITY_PAIR, most=1)
+        yield Unknown(None, "sharing_slowdown", gpu.sharing_slowdown.value, 0.1, meet, UNLIKE_PAIR)
+        yield Unknown(None, "start_stall_us", 1, 0.9, meet, PRIORITY_PAIR, ratio=True)
+        yield Unknown(None, "block_stall_us", 2, 0.3, meet, UNLIKE_PAIR, ratio=True)
+        yield Unknown(None, "block_wait", 0.7, 0.08, wait(listed), PRIORITY_PAIR, most=1)
     if guessed:
         yield Unknown(None, "block_us", 20, 0.8, wait(guessed), PRIORITY_PAIR, ratio=True)
 
@@ -122,15 +122,14 @@ def _of_model(name: str, model: Model) -> Iterator[Unknown]:
     def meets(target: Target) -> bool:
         return target.overlapped and name in target.models
 
-    if model.source == "assumed":
+    if model.time_scale.range == ROUGH_RANGE:
         yield Unknown(name, "time_scale", 1, 0.25, runs, f"run {name} alone", ratio=True)
     elif not model.time_scale.range:  # a GPU's speed drifts a little from one run to the next
         yield Unknown(name, "time_scale", 1, 0.02, runs, "", ratio=True)
-    yield Unknown(name, "crowding", 0.005, 0.02, meets, SELF_CONTENTION)
+    yield Unknown(name, "crowded_time", 1.03, 0.06, meets, SELF_CONTENTION, ratio=True)
     if model.kernels:
-        yield Unknown(name, "kernel_start_us", 1, 0.3, meets, SELF_CONTENTION)
+        yield Unknown(name, "shared_time", 1, 0.04, meets, SELF_CONTENTION, ratio=True)
         yield Unknown(name, "mps_factor", 1, 0.3, lambda t: t.mps and runs(t), "", ratio=True)
-        yield Unknown(name, "last_wave", 1, 0.5, meets, "", ratio=True, most=2)
         return
     yield Unknown(name, "overlap", 0.2, 0.25, meets, SELF_CONTENTION, most=0.95)
     if not model.layers_ms:

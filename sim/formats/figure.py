@@ -15,6 +15,11 @@ class Figure(Section):
     note: str | None = None
     """Where the figure came from, or the run that would measure it."""
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The range, or the value twice if it has none."""
+        return self.range or (self.value, self.value)
+
     @model_validator(mode="before")
     @classmethod
     def _from_number(cls, data: object) -> object:

@@ -1,12 +1,18 @@
 """A network's timing on one device, as a profile or a scenario gives it."""
 
-from pydantic import field_validator
+import re
+
+from pydantic import field_validator, model_validator
 
 from .engine import EngineKeys
-from .fields import Clocks, Count, Name, NonNegative, Positive, Section, Source
+from .fields import Clocks, Count, KeyProblem, Name, NonNegative, Positive, Section, Source
 from .figure import Figure, assumed
 
-SELF_CONTENTION = "run 2 and 4 looping copies of the model in one process"
+SELF_CONTENTION = "run 2, 4 and 8 looping copies of the model in one process"
+MOST_KERNELS = 20_000
+_NUMBER = r"\d{1,9}(?:\.\d+)?"
+_POSITIVE = rf"(?=[\d.]*[1-9]){_NUMBER}"
+_BAD_KERNEL = re.compile(rf"^(?! *(?:{_NUMBER}(?: +{_POSITIVE}){{3}})? *$).*", re.MULTILINE)
 
 
 class MeasuredOn(Section):
@@ -47,12 +53,12 @@ class Model(EngineKeys):
     """The share of the GPU that one inference leaves to others, with no kernel list."""
     slack: Figure = assumed(1, 0, 1, SELF_CONTENTION)
     """How much of the room that listed kernels leave is of use to other streams."""
-    kernel_start_us: Figure = assumed(1, 0.5, 1.5, SELF_CONTENTION)
+    kernel_start_us: Figure = Figure(value=1, source="assumed")
     """The part of a listed kernel's duration that holds no SMs."""
-    last_wave: Figure = Figure(value=1, source="assumed")
-    """How long the last wave of a listed kernel runs, against its full waves."""
-    crowding: Figure = Figure(value=0, source="assumed")
-    """How much slower kernels run for each doubling of the busy streams, as caches overflow."""
+    shared_time: Figure = Figure(value=1, source="assumed")
+    """Multiplies the time of its kernels while two streams are busy in one context."""
+    crowded_time: Figure = assumed(1, 1, 1.08, SELF_CONTENTION)
+    """The same with eight, when caches overflow. Other counts lie on a line, by doublings."""
     mps_factor: Figure = Figure(value=1, source="assumed")
     """Multiplies the device's `mps_kernel_us` for this model."""
     one_submission: bool = False
@@ -64,3 +70,34 @@ class Model(EngineKeys):
     @classmethod
     def _as_curve(cls, latency_ms: object) -> object:
         return latency_ms if latency_ms is None or isinstance(latency_ms, dict) else {1: latency_ms}
+
+    @model_validator(mode="after")
+    def _check(self) -> "Model":
+        if self.latency_ms == {}:
+            raise KeyProblem("latency_ms", "give one time, or a time for each batch size")
+        if self.time_scale.bounds[0] == 0:
+            raise KeyProblem("time_scale", "must be above 0")
+        for key in ("overlap", "slack", "noise"):
+            if getattr(self, key).bounds[1] > 1:
+                raise KeyProblem(key, "is a share, from 0 to 1; write 0.3 for 30%")
+        counts = {
+            "kernel_count": self.kernel_count.bounds[1],
+            "layers_ms": len(self.layers_ms or ()),
+        }
+        for key, count in counts.items():
+            if count > MOST_KERNELS:
+                raise KeyProblem(key, f"the limit is {MOST_KERNELS:,} kernels")
+        for batch, listing in self.kernels.items():
+            _check_listing(batch, listing)
+        return self
+
+
+def _check_listing(batch: int, listing: str) -> None:
+    if not listing.strip() or listing.count("\n") > MOST_KERNELS:
+        raise KeyProblem(("kernels", batch), f"list from 1 to {MOST_KERNELS:,} kernels")
+    if bad := _BAD_KERNEL.search(listing):
+        raise KeyProblem(
+            ("kernels", batch),
+            f"{bad[0]!r:.60} is not a kernel. Each line holds four numbers: gap in µs,"
+            " duration in µs, blocks, and blocks that fit on an SM",
+        )

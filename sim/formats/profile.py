@@ -2,11 +2,15 @@
 
 from typing import Literal
 
+from pydantic import model_validator
+
+from . import limits
 from .board import Board
-from .fields import Clocks, Count, Name, Section, Sharing
+from .fields import Clocks, Count, KeyProblem, Name, Section, Sharing
 from .figure import Figure, assumed
 from .model import Model
 
+LIGHT_LOAD = "run two models at a light load under time-slicing"
 PRIORITY_PAIR = "run an urgent stream beside a background one, in one process"
 UNLIKE_PAIR = "run two unlike models side by side, in one process"
 
@@ -20,7 +24,7 @@ class GpuFigures(Section):
     """Lost when a slice expires."""
     idle_switch_us: Figure | None = None
     """Lost switching away from a context that ran out of work. Default: `context_switch_us`."""
-    wake_factor: Figure = Figure(value=1, source="assumed")
+    wake_factor: Figure = assumed(1, 1, 1.3, LIGHT_LOAD)
     """Multiplies `idle_switch_us` when the GPU has been resting."""
     launch_us: Figure = assumed(15, 5, 60)
     """Host time before the first kernel, for a model with no `launch_ms`."""
@@ -29,16 +33,22 @@ class GpuFigures(Section):
     sliced_saving_us: Figure = Figure(value=0, source="assumed")
     """What every kernel saves in a time-sliced process, against the runs that timed it alone."""
     priority_levels: Count = 6
-    block_wait: Figure = assumed(0.75, 0.5, 1, PRIORITY_PAIR)
+    block_wait: Figure = assumed(0.7, 0.55, 0.85, PRIORITY_PAIR)
     """How much of a running wave of blocks an urgent kernel waits for."""
     block_us: Figure = assumed(20, 4, 80, PRIORITY_PAIR)
     """How long a block runs, in a model with no kernel list."""
-    sharing_slowdown: Figure = assumed(0.9, 0.5, 1.4, UNLIKE_PAIR)
+    sharing_slowdown: Figure = assumed(0.95, 0.75, 1.15, UNLIKE_PAIR)
     """How much longer a last wave runs, for each share of the GPU that others hold."""
     start_stall_us: Figure = assumed(2, 0, 6, UNLIKE_PAIR)
     """How much later a kernel is ready beside one that loads memory fully."""
     block_stall_us: Figure = assumed(2, 0.5, 4, UNLIKE_PAIR)
     """How much longer its last wave runs there."""
+
+    @model_validator(mode="after")
+    def _check_slice(self) -> "GpuFigures":
+        if self.timeslice_ms.bounds[0] < limits.SHORTEST_SLICE_MS:
+            raise KeyProblem("timeslice_ms", f"must be at least {limits.SHORTEST_SLICE_MS} ms")
+        return self
 
 
 class SmLimits(Section):

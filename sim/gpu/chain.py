@@ -79,7 +79,7 @@ def _waves(shape: Shape, share: float, model: Model) -> tuple[Column, Column, Co
     if not model.kernels:  # the waves are a guess, so time goes with the work and not in steps
         return full, fill, np.ones_like(fill)
     width = 1 - (1 - width) * min(model.slack.value, 1)
-    return full, np.where(full > 0, part * max(model.last_wave.value, 0.01), part), width
+    return full, part, width
 
 
 @lru_cache(maxsize=256)

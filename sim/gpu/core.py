@@ -9,7 +9,7 @@ from math import floor, inf, log2
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
+from numba import int64, njit
 from numpy.typing import NDArray
 
 from .state import KERNEL_SPAN, SLICE_SPAN, SWITCH_SPAN
@@ -21,17 +21,25 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 NO_LANE = -1
 SLIVER = 1e-9
 """A share of the GPU too small to hold a block."""
-MOST_CROWDED = 16
+MOST_CROWDED = 8
 """Streams past which crowding grows no worse."""
+MOST_RESIDENT = 128
+"""A GPU works on this many kernels at once; further streams wait for a place."""
+ONE = np.uint64(1)
+"""Indices are unsigned, which spares numba a check for negative ones."""
 
-# Nothing here allocates, so reference counting is off: it would cost more than the scheduling.
-entry = njit(cache=True, error_model="numpy", _nrt=False)
+_OPTIONS = {
+    "error_model": "numpy",
+    "fastmath": {"nnan", "contract"},
+    "_nrt": False,  # nothing allocates, and counting references costs more than the scheduling
+}
+entry = njit(cache=True, **_OPTIONS)
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only compiled code calls."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return cast(Function, njit(error_model="numpy", _nrt=False, **options)(function))
+    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(Function, njit(**_OPTIONS, **unwrapped)(function))
 
 
 @inner
@@ -70,19 +78,19 @@ def _run_alone(
     lane = lanes[index]
     kernel = kernels[lane.kernel]
     origin_ms = lane.ready_ms - (kernel.start_ms + kernel.gap_ms) * lane.scale
-    reached, beyond = lane.kernel, chain.closing + 1
-    while beyond - reached > 1:
-        middle = (reached + beyond) // 2
+    reached, beyond = lane.kernel, chain.closing + ONE
+    while beyond - reached > ONE:
+        middle = (reached + beyond) >> ONE
         if origin_ms + kernels[middle].start_ms * lane.scale <= until_ms:
             reached = middle
         else:
             beyond = middle
     if reached == lane.kernel:
         return
-    for passed in range(lane.kernel, reached if device.tracing else 0):
+    for passed in range(lane.kernel, reached if device.tracing else lane.kernel):
         kernel = kernels[passed]
         start_ms = origin_ms + (kernel.start_ms + kernel.gap_ms) * lane.scale
-        end_ms = origin_ms + kernels[passed + 1].start_ms * lane.scale
+        end_ms = origin_ms + kernels[passed + ONE].start_ms * lane.scale
         span = _log(device, spans, KERNEL_SPAN, index, start_ms, end_ms)
         span.kernel, span.width = passed - chain.first, kernel.last_width
     lane.held, lane.held_until_ms = 0.0, origin_ms + kernels[reached].start_ms * lane.scale
@@ -90,25 +98,51 @@ def _run_alone(
 
 
 @inner
-def _by_rank(lanes: Records, busy: Records, front: int, now_ms: float) -> tuple[int, float]:
-    """Return the ready lane that goes first, and when a more urgent one will be ready."""
+def _soonest(lanes: Records, busy: Records) -> tuple[int, float]:
+    """Return the lane whose kernel is ready first, and when."""
+    front, ready_ms = busy[0], inf
+    for index in busy:
+        front = index if lanes[index].ready_ms < ready_ms else front
+        ready_ms = min(ready_ms, lanes[index].ready_ms)
+    return front, ready_ms
+
+
+@inner
+def _by_rank(
+    lanes: Records, busy: Records, front: int, now_ms: float
+) -> tuple[int, float, float, bool]:
+    """Return the ready lane that goes first, and what the other lanes mean for it.
+
+    That is: when a more urgent one will be ready, the crowd that it feels, and whether one may use
+    SMs that it may not.
+    """
     for index in busy:
         lane, best = lanes[index], lanes[front]
         earlier = lane.priority == best.priority and lane.queued_ms < best.queued_ms
         if lane.ready_ms <= now_ms and (lane.priority > best.priority or earlier):
             front = index
-    urgent_ms = inf
+    best, urgent_ms, lower, confined = lanes[front], inf, 0, False
     for index in busy:
-        if lanes[index].priority > lanes[front].priority:
-            urgent_ms = min(urgent_ms, lanes[index].ready_ms)
-    return front, urgent_ms
+        lane = lanes[index]
+        if lane.priority > best.priority:
+            urgent_ms = min(urgent_ms, lane.ready_ms)
+        lower += lane.priority < best.priority
+        confined |= lane.ceiling > best.ceiling
+    # Less urgent lanes get so few turns that together they count as one.
+    return front, urgent_ms, _crowd(len(busy) - max(lower - 1, 0)), confined
 
 
 @inner
-def _room(lanes: Records, busy: Records, front: int, now_ms: float) -> tuple[float, float, float]:
-    """Return the share that is free for `front`, the next release, and the others' pressure."""
-    ceiling = lanes[front].ceiling
-    free, release_ms, pressure = ceiling, inf, 0.0
+def _crowd(streams: int) -> float:
+    return log2(min(streams, MOST_CROWDED))
+
+
+@inner
+def _room(
+    lanes: Records, busy: Records, ceiling: float, now_ms: float
+) -> tuple[float, float, float]:
+    """Return the share that is free under `ceiling`, the next release, and the highest pressure."""
+    taken, release_ms, pressure = 0.0, inf, 0.0
     for index in busy:
         lane = lanes[index]
         # Read first and choose afterwards, so that the loop compiles without branches.
@@ -117,21 +151,101 @@ def _room(lanes: Records, busy: Records, front: int, now_ms: float) -> tuple[flo
         if ceiling < 1:  # a smaller ceiling's SMs lie within a larger one's
             held *= min(ceiling / lane.ceiling, 1.0)
         holding = until_ms > now_ms
-        free -= held * holding
-        release_ms = min(release_ms, until_ms + 1e300 * (not holding))
-        felt = held_pressure * holding + next_pressure * (not holding)
-        pressure = max(pressure, felt * (index != front))
-    return free, release_ms, pressure
+        taken += held if holding else 0.0
+        release_ms = min(release_ms, until_ms if holding else inf)
+        pressure = max(pressure, held_pressure if holding else next_pressure)
+    return ceiling - taken, release_ms, pressure
 
 
 @inner
-def _pause(lane: Record, share: float, now_ms: float, hold_ms: float, slowdown: float) -> None:
+def _pause(
+    lane: Record, kernel: Record, share: float, now_ms: float, hold_ms: float, slowdown: float
+) -> None:
     """Stop placing blocks. Those already placed keep `share` for `hold_ms`."""
+    lane.pressure = kernel.pressure
     if share > SLIVER:
         hold_ms = min(hold_ms, lane.work_ms * slowdown / share * (1 - SLIVER))
         lane.work_ms -= share * hold_ms / slowdown
         lane.held, lane.held_pressure, lane.held_until_ms = share, lane.pressure, now_ms + hold_ms
     lane.ready_ms, lane.began_ms = now_ms + hold_ms, inf
+
+
+@inner
+def _place_last_wave(
+    lane: Record,
+    chain: Record,
+    kernels: Records,
+    share: float,
+    pressure: float,
+    now_ms: float,
+    slowdown: float,
+) -> None:
+    """Place the kernel's last blocks in `share`, and queue the lane's next kernel behind them."""
+    kernel = kernels[lane.kernel]
+    last_ms = kernel.last_ms * lane.scale
+    taken = 1 - share * (1 / lane.ceiling)
+    run_ms = last_ms * slowdown * (1 + chain.sharing_slowdown * taken)
+    lane.held = min(lane.work_ms / last_ms, min(share, kernel.last_width))
+    lane.held_pressure = kernel.pressure
+    lane.held_until_ms = now_ms + (run_ms + chain.block_stall_ms * pressure)
+    after_ms = lane.held_until_ms + chain.start_stall_ms * pressure
+    _queue_kernel(lane, chain, kernels, lane.kernel + ONE, after_ms)
+
+
+@inner
+def _place(
+    device: Record,
+    lanes: Records,
+    busy: Records,
+    chain: Record,
+    kernels: Records,
+    rank: tuple[int, float, float, bool],
+    now_ms: float,
+    stop_ms: float,
+) -> tuple[float, float, bool]:
+    """Let the front kernel take all the room that appears, until its last wave is placed.
+
+    It pauses for a more urgent kernel. Returns when it began, the time reached, and whether
+    `stop_ms` came first.
+    """
+    front, urgent_ms, crowd, confined = rank
+    lane = lanes[front]
+    kernel = kernels[lane.kernel]
+    slowdown = max(chain.shared_time + chain.crowding * (crowd - 1), 0.1) if crowd > 0 else 1.0
+    wave_ms, began_ms = kernel.wave_ms * lane.scale * slowdown, lane.began_ms
+    lane.pressure = 0.0  # it feels only the others'
+    while True:
+        share, release_ms, pressure = _room(lanes, busy, lane.ceiling, now_ms)
+        placed_ms = inf
+        if share > SLIVER:
+            began_ms = min(began_ms, now_ms)
+            last_work_ms = min(share, kernel.last_width) * (kernel.last_ms * lane.scale)
+            placed_ms = now_ms + max(lane.work_ms - last_work_ms, 0.0) * (slowdown / share)
+        if now_ms >= urgent_ms:
+            left_ms = wave_ms - (now_ms - began_ms) % wave_ms if share > SLIVER else 0.0
+            _pause(lane, kernel, share, now_ms, left_ms * device.block_wait, slowdown)
+            return began_ms, now_ms, False
+        if confined and placed_ms > now_ms + wave_ms * SLIVER:  # never bar the SMs beyond its own
+            settled = share > lane.ceiling - SLIVER and urgent_ms == inf
+            hold_ms = placed_ms - now_ms if settled else min(wave_ms, placed_ms - now_ms)
+            _pause(
+                lane,
+                kernel,
+                share,
+                now_ms,
+                hold_ms if share > SLIVER else release_ms - now_ms,
+                slowdown,
+            )
+            return began_ms, now_ms, False
+        change_ms = min(release_ms, urgent_ms)
+        if min(placed_ms, change_ms) > stop_ms:
+            lane.began_ms = began_ms
+            return began_ms, now_ms, True
+        if placed_ms <= change_ms:
+            _place_last_wave(lane, chain, kernels, share, pressure, placed_ms, slowdown)
+            return began_ms, placed_ms, False
+        lane.work_ms -= max(share, 0.0) * (change_ms - now_ms) * (1 / slowdown)
+        now_ms = change_ms
 
 
 @inner
@@ -145,80 +259,35 @@ def _run_context(
     spans: Records,
     until_ms: float,
 ) -> int:
-    """Place blocks up to `until_ms`; return the first lane to finish by then, or NO_LANE.
-
-    The front kernel takes all the room that appears until its last wave is placed. Only then does
-    the next one get a turn, with whatever that wave leaves.
-    """
-    now_ms, crowd = context.settled_ms, log2(min(len(busy), MOST_CROWDED))
+    """Place kernels in order up to `until_ms`; return the first lane to finish, or NO_LANE."""
+    now_ms, crowd = context.settled_ms, _crowd(len(busy))
     finished, finish_ms = NO_LANE, inf
     for index in busy:
         if lanes[index].ready_ms == inf and lanes[index].held_until_ms < finish_ms:
-            finished, finish_ms = index, lanes[index].held_until_ms
-    while True:
-        lane = lanes[busy[0]]
-        if (
-            len(busy) == 1
-            and lane.began_ms == inf
-            and now_ms <= lane.queued_ms == lane.ready_ms < inf
-        ):
-            _run_alone(device, lanes, busy[0], chains[lane.chain], kernels, spans, until_ms)
-            if lane.ready_ms == inf:
-                finished, finish_ms = busy[0], lane.held_until_ms
+            finished, finish_ms = int64(index), lanes[index].held_until_ms
+    stopped = False
+    while not stopped:
+        front, ready_ms = _soonest(lanes, busy)
         stop_ms = min(until_ms, finish_ms)
-        front, ready_ms, urgent_ms = NO_LANE, inf, inf
-        for index in busy:
-            sooner = lanes[index].ready_ms < ready_ms
-            front += (index - front) * sooner
-            ready_ms = min(ready_ms, lanes[index].ready_ms)
         if max(now_ms, ready_ms) >= stop_ms:
             break
-        now_ms = max(now_ms, ready_ms)
+        now_ms, rank = max(now_ms, ready_ms), (front, inf, crowd, False)
         if context.ranked:
-            front, urgent_ms = _by_rank(lanes, busy, front, now_ms)
+            rank = _by_rank(lanes, busy, front, now_ms)
+        front = rank[0]
         lane = lanes[front]
-        chain, kernel = chains[lane.chain], kernels[lane.kernel]
-        place, slowdown = lane.kernel - chain.first, 1 + chain.crowding * crowd
-        last_ms = kernel.last_ms * lane.scale
-        while True:
-            share, release_ms, pressure = _room(lanes, busy, front, now_ms)
-            change_ms = min(release_ms, urgent_ms)
-            last_work_ms = min(share, kernel.last_width) * last_ms
-            placed_ms = now_ms + max(lane.work_ms - last_work_ms, 0.0) * slowdown / share
-            if share <= SLIVER:
-                placed_ms = inf
-            if placed_ms <= change_ms or change_ms > stop_ms or lane.ceiling < 1:
-                break
-            if share > SLIVER:
-                lane.work_ms -= share * (change_ms - now_ms) / slowdown
-                lane.began_ms = min(lane.began_ms, now_ms)
-            now_ms = change_ms
-            if now_ms >= urgent_ms:
-                placed_ms = inf
-                break
-        began_ms, wave_ms = min(lane.began_ms, now_ms), kernel.wave_ms * lane.scale * slowdown
-        if lane.ceiling < 1 and placed_ms > now_ms + wave_ms * SLIVER:
-            # Under a ceiling a kernel goes wave by wave, so it never bars the SMs beyond it.
-            hold_ms = min(wave_ms, placed_ms - now_ms) if share > SLIVER else release_ms - now_ms
-            _pause(lane, share, now_ms, hold_ms, slowdown)
-        elif now_ms >= urgent_ms:
-            left_ms = wave_ms - (now_ms - began_ms) % wave_ms
-            _pause(lane, share, now_ms, left_ms * device.block_wait * (share > SLIVER), slowdown)
-        elif min(placed_ms, change_ms) > stop_ms:
-            lane.began_ms = began_ms if share > SLIVER else lane.began_ms
-            break
-        else:
-            now_ms, taken = placed_ms, 1 - share / lane.ceiling
-            run_ms = last_ms * slowdown * (1 + chain.sharing_slowdown * taken)
-            lane.held, lane.held_pressure = min(lane.work_ms, last_work_ms) / last_ms, lane.pressure
-            lane.held_until_ms = now_ms + run_ms + chain.block_stall_ms * pressure
-            after_ms = lane.held_until_ms + chain.start_stall_ms * pressure
-            _queue_kernel(lane, chain, kernels, lane.kernel + 1, after_ms)
-            if lane.ready_ms == inf and lane.held_until_ms < finish_ms:
-                finished, finish_ms = front, lane.held_until_ms
-        if device.tracing and lane.held_until_ms > now_ms:
-            span = _log(device, spans, KERNEL_SPAN, front, began_ms, lane.held_until_ms)
-            span.kernel, span.width = place, lane.held
+        chain, kernel = chains[lane.chain], lane.kernel
+        if len(busy) == 1 and lane.began_ms == inf and now_ms == lane.queued_ms:
+            _run_alone(device, lanes, front, chain, kernels, spans, until_ms)
+        if lane.kernel == kernel:
+            began_ms, now_ms, stopped = _place(
+                device, lanes, busy, chain, kernels, rank, now_ms, stop_ms
+            )
+            if device.tracing and lane.held_until_ms > now_ms:
+                span = _log(device, spans, KERNEL_SPAN, front, began_ms, lane.held_until_ms)
+                span.kernel, span.width = kernel - chain.first, lane.held
+        if lane.ready_ms == inf and lane.held_until_ms < finish_ms:
+            finished, finish_ms = int64(front), lane.held_until_ms
     context.settled_ms = now_ms
     return finished if finish_ms <= until_ms else NO_LANE
 
@@ -291,18 +360,21 @@ def _take_turn(
     lag_ms = device.now_ms - context.clock_ms
     busy = slots[context.first_slot : context.first_slot + context.busy]
     feeding = False  # while it has work to hand over, the scheduler looks no further
-    for index in busy:
-        feeding |= not chains[lanes[index].chain].one_submission
+    for each in busy:
+        feeding |= not chains[lanes[each].chain].one_submission
     if device.busy_contexts > 1:
         until_ms = min(until_ms, device.turn_ms + device.slice_ms)
         if device.chosen < 0 and not feeding:
             device.chosen = _next_with_work(contexts, device.context)
-    index = _run_context(device, context, lanes, busy, chains, kernels, spans, until_ms - lag_ms)
+    resident = busy[:MOST_RESIDENT]
+    index = _run_context(
+        device, context, lanes, resident, chains, kernels, spans, until_ms - lag_ms
+    )
     if index != NO_LANE:
         until_ms = max(min(lanes[index].held_until_ms + lag_ms, until_ms), device.now_ms)
         for slot in range(len(busy) - 1):
-            if busy[slot] == index:
-                busy[slot], busy[slot + 1] = busy[slot + 1], index
+            if int64(busy[slot]) == index:
+                busy[slot], busy[slot + 1] = busy[slot + 1], busy[slot]
     if device.tracing:
         span = _log(device, spans, SLICE_SPAN, device.context, device.now_ms, until_ms)
         span.clock_ms = context.clock_ms

@@ -45,7 +45,7 @@ class Gpu:
         setup: Setup,
         lanes: Sequence[Lane],
         seed: int,
-        trace: tuple[float, float] | bool | None = None,
+        trace: tuple[float, float] | None = None,
     ) -> None:
         self.now_ms = 0.0
         self._profile = profile = setup.profile
@@ -58,10 +58,10 @@ class Gpu:
         self._processes = sorted(firsts, key=firsts.__getitem__)
         self._sms = min(setup.scenario.gpu.sm_limit or profile.sms, profile.sms)
         self._known: dict[tuple[str, int, float], Chain] = {}
-        self._device = _device_record(profile.gpu, (0, inf) if trace is True else trace or None)
+        self._device = _device_record(setup, trace)
         self._lanes = self._lane_records(lanes, randoms)
         self._contexts = _context_records(self._lanes)
-        self._slots = np.zeros(2 * len(lanes), np.int64)
+        self._slots = np.zeros(2 * len(lanes), np.uint64)
         self._chains = np.zeros(0, state.CHAIN)
         self._kernels = np.zeros(0, state.KERNEL)
         self._spans = np.zeros(MOST_SPANS if trace else 1, state.SPAN)
@@ -155,24 +155,28 @@ def _random_bits(seed: int, name: str) -> int:
     return int.from_bytes(hashlib.sha256(f"{seed}/{name}".encode()).digest()[:8], "little")
 
 
-def _interference(model: Model, figures: GpuFigures) -> tuple[float, float, float, float]:
-    """Return CHAIN's last four fields. Without a kernel list, `overlap` is already net of them."""
+def _interference(model: Model, figures: GpuFigures) -> tuple[float, ...]:
+    """Return CHAIN's last five fields. Without a kernel list, `overlap` is already net of them."""
     listed = bool(model.kernels)
     return (
-        model.crowding.value,
+        model.shared_time.value,
+        (model.crowded_time.value - model.shared_time.value) / 2,
         figures.sharing_slowdown.value * listed,
         figures.start_stall_us.value / 1e3 * listed,
         figures.block_stall_us.value / 1e3 * listed,
     )
 
 
-def _device_record(figures: GpuFigures, trace: tuple[float, float] | None) -> NDArray[Any]:
+def _device_record(setup: Setup, trace: tuple[float, float] | None) -> NDArray[Any]:
+    figures, given = setup.profile.gpu, setup.scenario.gpu
+    overridden = given.context_switch_us is not None or given.idle_switch_us is not None
+    wake_factor = 1 if overridden else figures.wake_factor.value
     idle_switch_us = figures.idle_switch_us or figures.context_switch_us
     record = np.zeros(1, state.DEVICE)
     record["slice_ms"] = figures.timeslice_ms.value
     record["expiry_switch_ms"] = figures.context_switch_us.value / 1e3
     record["idle_switch_ms"] = idle_switch_us.value / 1e3
-    record["wake_switch_ms"] = idle_switch_us.value / 1e3 * figures.wake_factor.value
+    record["wake_switch_ms"] = idle_switch_us.value / 1e3 * wake_factor
     record["block_wait"] = figures.block_wait.value
     record["context"] = record["chosen"] = -1
     record["trace_from_ms"], record["trace_to_ms"] = trace or (inf, -inf)
@@ -215,11 +219,9 @@ def _compiled() -> tuple[Callable[..., None], Callable[..., tuple[int, float]]]:
             state.SPAN,
         )
     )
-    whole, real = numba.int64, numba.float64
+    whole, real, slots = numba.int64, numba.float64, numba.uint64[::1]
     with event.install_listener("numba:compile", _CompileNotice()):
         return (
-            core.submit.compile((device, lanes, whole[::1], chains, whole, whole, real, real)),
-            core.advance.compile(
-                (device, lanes, whole[::1], contexts, chains, kernels, spans, real)
-            ),
+            core.submit.compile((device, lanes, slots, chains, whole, whole, real, real)),
+            core.advance.compile((device, lanes, slots, contexts, chains, kernels, spans, real)),
         )

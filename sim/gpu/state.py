@@ -22,11 +22,12 @@ KERNEL = np.dtype(
 
 CHAIN = np.dtype(
     [
-        ("first", "i8"),
-        ("closing", "i8"),
+        ("first", "u8"),
+        ("closing", "u8"),
         ("one_submission", "i8"),
         ("noise", "f8"),
-        ("crowding", "f8"),
+        ("shared_time", "f8"),  # stretches kernels beside one other busy stream
+        ("crowding", "f8"),  # adds to that for each further doubling
         ("sharing_slowdown", "f8"),
         ("start_stall_ms", "f8"),
         ("block_stall_ms", "f8"),
@@ -43,8 +44,8 @@ LANE = np.dtype(
         ("queued_ms", "f8"),  # (c) when that kernel was first ready: its place in the queue
         ("began_ms", "f8"),  # (c) when it began placing blocks; infinite until then
         ("work_ms", "f8"),  # what it has left
-        ("kernel", "i8"),
-        ("chain", "i8"),
+        ("kernel", "u8"),
+        ("chain", "u8"),
         ("scale", "f8"),  # stretches this inference
         ("submit_ms", "f8"),  # when the GPU sees it
         ("context", "i8"),
