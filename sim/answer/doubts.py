@@ -10,15 +10,17 @@ from pydantic import BaseModel
 from ..board.setup import Setup
 from ..formats.figure import Figure
 from ..gpu.curve import latency_ms
-from .relevance import INTERFERENCE, Path, Usage, matters, usage_of
+from .relevance import Path, Usage, matters, usage_of
 
 MODEL_ERROR = "model_error"
 SLICING = "slicing"
-_MEASURED_TOGETHER = {
-    **dict.fromkeys(("timeslice_ms", "context_switch_us", "idle_switch_us"), SLICING),
-    **dict.fromkeys(("block_wait", "block_us"), "blocks"),
-    **dict.fromkeys(INTERFERENCE, "interference"),
+_GROUPS = {
+    SLICING: ("timeslice_ms", "context_switch_us", "idle_switch_us", "wake_factor"),
+    "blocks": ("block_wait", "block_us"),
+    "interference": ("sharing_slowdown", "memory_stall_us", "unlike_time", "crowded_time"),
 }
+"""Figures that are measured together, and are one doubt."""
+
 # The model's own P99 error at the 90th percentile, for a profile that does not give it.
 LISTED_ERROR = 0.08
 """Every model has a kernel list."""
@@ -48,7 +50,7 @@ class Doubt:
         found: dict[tuple[float, ...], End] = {}
         for pivot_side, side in product((0, 1), repeat=2):
             values = tuple(
-                (figure.range or (figure.value,) * 2)[pivot_side if path == self.pivot else side]
+                figure.bounds[pivot_side if path == self.pivot else side]
                 for path, figure in self.figures.items()
             )
             found[values] = End(self, values)
@@ -74,7 +76,7 @@ def doubts(setup: Setup) -> list[Doubt]:
     groups: dict[str, dict[Path, Figure]] = {}
     for part in ("gpu", "board", "models"):
         for path, figure in _figures(getattr(profile, part), (part,)):
-            if figure.range and figure.range[0] < figure.range[1] and matters(path, usage):
+            if figure.bounds[0] < figure.bounds[1] and matters(path, usage):
                 groups.setdefault(_group(path), {})[path] = figure
     found = [Doubt(name, figures, _pivot(setup, name, figures)) for name, figures in groups.items()]
     return found + list(_service_error(setup, usage))
@@ -124,7 +126,8 @@ def _figures(node: object, path: Path) -> Iterator[tuple[Path, Figure]]:
 
 
 def _group(path: Path) -> str:
-    return path[2] if path[0] == "models" else _MEASURED_TOGETHER.get(path[1], path[1])
+    key = path[2] if path[0] == "models" else path[1]
+    return next((name for name, keys in _GROUPS.items() if key in keys), key)
 
 
 def _pivot(setup: Setup, name: str, paths: Iterable[Path]) -> Path | None:

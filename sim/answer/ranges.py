@@ -26,6 +26,8 @@ JOINT_FRAMES = 5_000
 
 _WAITING_ERROR = 0.7
 """The part of the model's own error that falls on waiting, whatever the service time."""
+_RELIEF = 0.1  # the fall in P99, in logarithms, that shows a marginal overload to be gone
+_MADE_UP = 0.98
 _NINE_IN_TEN = 0.82  # a 90% interval, as a share of a 95% one
 _NOTABLE = 0.25  # of the widest doubt's effect
 _NEGLIGIBLE = 0.005
@@ -50,6 +52,15 @@ class _Shift:
         """The rise in P99 plus the fall in fps, in logarithms."""
         both = self.base.fps and self.moved.fps
         return self.p99 + (math.log(self.base.fps / self.moved.fps) if both else 0.0)
+
+    def recovers(self, nominal: EntryMetrics) -> bool:
+        """Return whether an overloaded entry keeps up on this device.
+
+        A short run can fail to show an overload, so the gain must also make up the shortfall.
+        """
+        relieved = self.base.overloaded or self.p99 < -_RELIEF
+        made_up = self.moved.fps * nominal.kept_share >= _MADE_UP * self.base.fps
+        return relieved and made_up and not self.moved.overloaded
 
 
 _Screening = dict[End, list[_Shift]]
@@ -149,7 +160,7 @@ def _p99_range(
 ) -> tuple[float, float]:
     """Return the envelope of the entry's shifts, widened by `errors` downwards and upwards."""
     if nominal.p99_ms is None:
-        stable = (s.moved.p99_ms for s in own if s.base.overloaded and not s.moved.overloaded)
+        stable = (s.moved.p99_ms for s in own if s.recovers(nominal))
         return min(filter(None, stable), default=math.inf), math.inf
     # An entry too slow to show up in short runs moves as far as the others do.
     seen = [s for s in own if s.base.p99_ms] or [s for shifts in every for s in shifts]
@@ -160,19 +171,21 @@ def _p99_range(
 
 
 def _fps_range(nominal: EntryMetrics, own: Sequence[_Shift]) -> tuple[float, float]:
+    rates = [nominal.fps, *(_moved_fps(nominal, shift) for shift in own)]
+    return min(rates), max(rates)
+
+
+def _moved_fps(nominal: EntryMetrics, shift: _Shift) -> float:
+    base, moved, kept = shift.base, shift.moved, nominal.kept_share
+    scaled_fps = nominal.fps * moved.fps / base.fps if base.fps else moved.fps
     if nominal.source_fps is None:
-        rates = [nominal.fps * s.moved.fps / s.base.fps for s in own if s.base.fps]
-    else:
-        kept = nominal.kept_share
-        all_fps = nominal.fps / kept if nominal.fps and kept else nominal.source_fps
-        gains = (
-            1 - kept
-            if s.moved.kept_share == 1 > s.base.kept_share
-            else s.moved.kept_share - s.base.kept_share
-            for s in own
-        )
-        rates = [max(nominal.fps + all_fps * min(gain, 1 - kept), 0) for gain in gains]
-    return min([nominal.fps, *rates]), max([nominal.fps, *rates])
+        return scaled_fps
+    all_fps = nominal.fps / kept if nominal.fps and kept else nominal.source_fps
+    if nominal.overloaded:
+        return all_fps if shift.recovers(nominal) else min(scaled_fps, all_fps)
+    if moved.kept_share == 1 > base.kept_share:
+        return all_fps
+    return max(nominal.fps + all_fps * min(moved.kept_share - base.kept_share, 1 - kept), 0)
 
 
 def _sampling_error(entry: Entry, nominal: EntryMetrics, replayed: bool) -> list[float]:

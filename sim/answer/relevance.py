@@ -9,8 +9,6 @@ from ..rules.layout import layout
 Path = tuple[str, ...]
 """A figure's place in a profile, such as `("models", "yolov8n", "overlap")`."""
 
-INTERFERENCE = ("sharing_slowdown", "start_stall_us", "block_stall_us")
-"""The figures for what kernels that run side by side cost one another."""
 _MEMORY = ("memory_mb", "system_mb", "process_mb", "engine_mb", "frame_mb", "decode_buffers")
 
 
@@ -75,8 +73,10 @@ def matters(path: Path, usage: Usage) -> bool:
         "launch_us": usage.lanes > 1 and any(model.launch_ms is None for model in models),
         "block_wait": usage.ranked,
         "block_us": usage.ranked and len(listed) < len(models),
-        **dict.fromkeys(INTERFERENCE, usage.overlapping and bool(listed)),
-    }.get(path[1], True)
+        "sharing_slowdown": usage.overlapping and bool(listed),
+        "memory_stall_us": usage.overlapping and bool(listed),
+        "unlike_time": usage.overlapping and len(models) > 1,
+    }.get(path[1], usage.lanes > 1)
 
 
 def _model_matters(name: str, key: str, usage: Usage) -> bool:
@@ -95,7 +95,7 @@ def _model_matters(name: str, key: str, usage: Usage) -> bool:
         "shared_time": usage.overlapping,
         "slack": listed,
         "mps_factor": matters(("gpu", "mps_kernel_us"), usage),
-        "crowding": usage.overlapping,
+        "crowded_time": usage.overlapping,
     }.get(key, True)
 
 

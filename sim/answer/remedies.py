@@ -17,6 +17,7 @@ _SLICING_FIGURES = {
     "timeslice_ms": ("the slice", " ms"),
     "context_switch_us": ("a context switch", " µs"),
     "idle_switch_us": ("a switch from an idle context", " µs"),
+    "wake_factor": ("a switch after a rest", " times as slow"),
 }
 _STEPS: dict[str, tuple[str, str | None]] = {
     "launch_us": (f"Measure the launch time {_CALIBRATE}", " µs"),
@@ -68,11 +69,10 @@ def _allowed(setup: Setup, path: Path, figure: Figure, subject: str, unit: str) 
 
 def _span(setup: Setup, path: Path, figure: Figure) -> tuple[float, float]:
     """Return a figure's range, with a model's time scale turned into ms."""
-    assert figure.range
     unit = 1.0
     if path[-1] == "time_scale" and figure.value:
         unit = latency_ms(setup.profile.models[path[1]], 1) / figure.value
-    return figure.range[0] * unit, figure.range[1] * unit
+    return figure.bounds[0] * unit, figure.bounds[1] * unit
 
 
 def _short(value: float) -> str:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..board.setup import Setup
-from ..formats.frames import Frames, Times
+from ..formats.entry import Entry
+from ..formats.frames import Times
 from ..formats.scenario import Scenario
 from ..host.run import run
 from ..rules.arrivals import schedule
-from .metrics import measure, measured_window_ms
-from .overload import can_overload, is_random
+from .metrics import Selection, flows, measure, measured_window_ms, rows_by_stream, select
+from .overload import can_overload, is_random, lag_growth
 from .records import EntryMetrics
 from .saturation import frame_cost, settled_growths
 
@@ -66,22 +67,31 @@ class Trial:
         growths = settle and doubtful and settled_growths(setup, frames, entries, self._seed)
         if growths:
             entries = measure(self._scenario, [frames], growths)
+        rows = rows_by_stream(frames)
         return [
-            self._outcome(frames, entry, full)
-            for entry, full in zip(entries, self._metrics, strict=True)
+            self._outcome(entry, select([frames], [rows], entry.stream_names), short, full)
+            for entry, short, full in zip(
+                self._scenario.streams, entries, self._metrics, strict=True
+            )
         ]
 
-    def _outcome(self, frames: Frames, entry: EntryMetrics, full: EntryMetrics) -> Outcome:
-        if not entry.overloaded:
-            return Outcome(entry.p99_ms, entry.fps, entry.kept_share, False)
-        names = {stream.name for stream in entry.per_stream}
-        own = np.array([name in names for name in frames.names])[frames.stream]
-        late = frames.arrival_ms >= measured_window_ms(self._scenario)[0]
-        latency_ms = frames.latency_ms[own & late & ~np.isnan(frames.end_ms)]
+    def _outcome(
+        self, entry: Entry, own: Selection, short: EntryMetrics, full: EntryMetrics
+    ) -> Outcome:
+        window_ms, kept_share = measured_window_ms(self._scenario), short.kept_share
+        if not short.overloaded:
+            # Each of many streams has too few frames to show an overload that they show together.
+            if not (can_overload(entry) and entry.count > 1 and short.source_fps):
+                return Outcome(short.p99_ms, short.fps, kept_share, False)
+            rate_fps = short.source_fps / entry.infer_every
+            kept_share = 1 - lag_growth(entry, flows(own), window_ms, rate_fps) / 1000
+        ((frames, rows),) = own
+        latency_ms = frames.latency_ms[rows][frames.arrival_ms[rows] >= window_ms[0]]
+        latency_ms = latency_ms[~np.isnan(latency_ms)]
         p99_ms = float(np.percentile(latency_ms, 99)) if len(latency_ms) else None
         # A trace's busiest stretch may outrun a queue that keeps up in the long run.
-        lasting = entry.sustained_fps < (full.source_fps or math.inf) * (1 - 1e-9)
-        return Outcome(p99_ms, entry.fps, entry.kept_share if lasting else 1.0, lasting)
+        lasting = kept_share < 1 and kept_share * (short.source_fps or 0) < (full.source_fps or 0)
+        return Outcome(p99_ms, short.fps, kept_share if lasting else 1.0, lasting)
 
 
 def _traces(scenario: Scenario) -> dict[str, Times]:

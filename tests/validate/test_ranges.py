@@ -84,6 +84,26 @@ def test_an_overloaded_stream_recovers_only_if_a_plausible_device_keeps_up(
     assert (span.p99_low_ms, span.p99_high_ms) == pytest.approx((expected_ms, math.inf))
 
 
+def test_a_gross_overload_of_many_streams_stays_certain(setup_of, device):
+    profile = device({"net": doubtful(0.8, 1.2)}, {"timeslice_ms": 50})
+    metrics, span = answer(setup_of({"fps": 3, "count": 100}, profile=profile, duration_s=60))
+    assert span.p99_low_ms == math.inf
+    assert span.fps_high < 0.9 * metrics.source_fps
+
+
+def test_many_streams_show_a_plausible_overload_together(setup_of, device):
+    profile = device({"net": doubtful(1, 1.3)}, {"timeslice_ms": 50})
+    metrics, span = answer(setup_of({"fps": 1.8, "count": 100}, profile=profile))
+    assert (metrics.overloaded, span.p99_high_ms) == (False, math.inf)
+
+
+def test_a_marginal_overload_that_short_runs_miss_is_not_certain(setup_of, device):
+    profile = device({"net": doubtful(0.9, 1)})
+    metrics, span = answer(setup_of({"fps": 200.2}, profile=profile, duration_s=60))
+    assert metrics.overloaded
+    assert span.p99_low_ms == pytest.approx(4.5)
+
+
 def test_doubts_that_are_harmless_alone_can_overload_together(setup_of, device):
     # A blocking loop of 10 ms every 11.9 ms. Either doubt adds 1.7 ms, and together they add 2.4.
     def high_ms(*scales):
@@ -165,9 +185,15 @@ def test_only_figures_that_can_matter_are_tried(setup_of):
     assert not {"overlap", "mps_kernel_us", "memory_mb", "decoder_mpixels_per_s"} & tried()
     assert {"overlap", "kernel_count", "mps_kernel_us"} <= tried(sharing="mps")
     assert not {SLICING, "mps_kernel_us"} & tried(sharing="single-process")
-    assert SLICING not in tried(gpu={"timeslice_ms": 2, "context_switch_us": 50})
     assert "decoder_mpixels_per_s" in tried({"decode": {"codec": "h265"}})
     assert tried({"count": 1}) == {"time_scale"}
+
+
+def test_a_figure_that_the_scenario_sets_is_exact(setup_of, device):
+    profile = device(gpu={"timeslice_ms": {"value": 2, "range": [1, 3]}})
+    cameras = {"fps": 30, "count": 2}
+    assert SLICING in names(setup_of(cameras, profile=profile))
+    assert SLICING not in names(setup_of(cameras, profile=profile, gpu={"timeslice_ms": 2}))
 
 
 def test_the_models_own_error_multiplies_a_doubtful_timing(setup_of, device):
