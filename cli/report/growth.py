@@ -34,7 +34,7 @@ def growth_section(
             grown = growth.at(short, step, {"sharing": mode})
             result = simulate(grown, seed=seed, replications=1, ranges=False, unlocked=False)
             points.append({"values": {key: growth.size(step), "sharing": mode}} | summarise(result))
-    what = "frame rate" if growth.rate else "camera count"
+    what = "the cameras' rate" if growth.rate else "camera count"
     x_title = f"{growth.name}: {'fps' if growth.rate else 'count'}"
     return Section(
         "growth",

@@ -7,6 +7,8 @@ from ...plan.sweep_result import Sweep
 from ...sim.answer import wording
 from ...sim.answer.result import Comparison, Result
 from ...sim.answer.simulate import Progress
+from ...sim.board.notes import board_notes
+from ...sim.board.setup import resolve
 from ...sim.errors import InputError
 from .content import Page, Section
 from .curve_figures import MOST_LINES, across, curves_figure, lines_of
@@ -144,6 +146,9 @@ def sweep_page(sweep: Sweep) -> Page:
     if len(lines) > MOST_LINES:
         caption += f" The first {MOST_LINES} of {len(lines):,} lines are drawn."
     errors = dict.fromkeys(f"Invalid: {point['error']}" for point in sweep.errors())
+    notes: list[str] = []
+    with suppress(InputError):  # The scenario may be valid only with the varied keys set.
+        notes += board_notes(resolve(sweep.scenario))
     figure = curves_figure(sweep.scenario, lines, key, key) if lines else None
     return Page(
         "Sweep",
@@ -154,6 +159,6 @@ def sweep_page(sweep: Sweep) -> Page:
             Section("sweep", f"P99 and frame rate against {key}", caption, figure),
             Section("points", "Every point", "fps is each entry's total.", rows=sweep.rows()),
         ],
-        notes=list(errors)[:20],
+        notes=[*notes, *list(errors)[:20]],
         scenario=sweep.scenario,
     )

@@ -59,6 +59,7 @@ def timeline_figure(result: Result) -> go.Figure | None:
     )
     figure.update_xaxes(
         title="ms after the slowest frame arrived",
+        exponentformat="none",
         range=[timeline.from_ms - zero_ms, timeline.to_ms - zero_ms],
     )
     figure.update_yaxes(
