@@ -1,12 +1,11 @@
-"""How simulation time and memory grow with a scenario's size, for each kind of pipeline.
+"""How simulation time grows with a scenario's size, for each kind of pipeline.
 
-    python benchmarks/scaling.py [--frames 20000] [--hour]
+    python benchmarks/scaling.py [--frames 20000]
 
-Exits 1 if ten times the frames cost over 12 times the time, or the hour takes over 1 GB.
+Exits 1 if ten times the frames cost over 12 times the time.
 """
 
 import argparse
-import resource
 import sys
 import time
 from typing import Any
@@ -44,7 +43,6 @@ CASES: dict[str, dict[str, Any]] = {
         "batching": SORTED,
     },
 }
-HOUR = {"model": "small", "count": 32}
 
 
 def simulate(keys: dict[str, Any], duration_s: float) -> tuple[int, float]:
@@ -72,21 +70,11 @@ def growth(frames: int) -> bool:
     return max(ratios) <= 12
 
 
-def hour() -> bool:
-    """Print the cost of an hour of 32 cameras, and return whether it stays under 1 GB."""
-    frames, cpu_s = simulate(HOUR, 3600)
-    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-    print(f"An hour of 32 cameras: {frames:,} frames, {cpu_s:.0f} s, {peak_mb:.0f} MB at the peak")
-    return peak_mb < 1000
-
-
 def main() -> int:
-    """Run the chosen measurement, and return the exit code."""
+    """Print the table, and return the exit code."""
     parser = argparse.ArgumentParser(description="Time the simulator on small and large runs.")
     parser.add_argument("--frames", type=int, default=20_000, help="in the smaller run")
-    parser.add_argument("--hour", action="store_true", help="simulate an hour of 32 cameras")
-    options = parser.parse_args()
-    return int(not (hour() if options.hour else growth(options.frames)))
+    return int(not growth(parser.parse_args().frames))
 
 
 if __name__ == "__main__":

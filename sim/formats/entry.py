@@ -6,11 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator, model_validator
 
+from . import limits
 from .fields import Count, KeyProblem, Name, NonNegative, Positive, Section, Whole
 
-MOST_CROPS = 10_000
-"""Crops from one frame for one stage."""
-_Batch = Annotated[Count, Field(le=4096)]
+_Batch = Annotated[Count, Field(le=limits.BATCH)]
 
 
 class Distribution(Section):
@@ -91,7 +90,7 @@ class Batching(Section):
     """Wait for a full batch, however long it takes."""
     preferred_sizes: tuple[Count, ...] = ()
     """As in Triton: the largest of these that can be filled leaves without waiting."""
-    instances: Annotated[Count, Field(le=64)] = 1
+    instances: Annotated[Count, Field(le=limits.INSTANCES)] = 1
     """Copies of the engine that draw on the queue, each on its own CUDA stream."""
     max_tokens: Count | None = None
     """A budget for one batch, counted after padding. A longer request runs alone."""
@@ -157,8 +156,8 @@ class Stage(Section):
 
     @model_validator(mode="after")
     def _check(self) -> "Stage":
-        if mean_of(self.crops) > MOST_CROPS:
-            raise KeyProblem("crops", f"the limit is {MOST_CROPS:,} crops a frame")
+        if mean_of(self.crops) > limits.CROPS:
+            raise KeyProblem("crops", f"the limit is {limits.CROPS:,} crops a frame")
         if self.batching and self.batching.by_length:
             raise KeyProblem("batching", "crops have no length; remove `max_tokens` and `order`")
         return self

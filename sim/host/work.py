@@ -10,7 +10,7 @@ from ..gpu.curve import latency_ms
 from ..rules.arrivals import end_ms
 from ..rules.layout import layout
 
-MOST_SLICES = 1_000_000_000
+MOST_SLICES = 200_000_000
 _CROPS_LIKE_A_FRAME = 32  # in a batch, this many cost about as much to simulate as one frame
 
 

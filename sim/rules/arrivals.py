@@ -84,20 +84,16 @@ def _drifting(
     """
     duration_ms = scenario.duration_s * 1000
     drift = min(DRIFT, 1 - work_ms / cycle_ms) if work_ms <= cycle_ms else DRIFT
-    count = int(end_ms(scenario) / period_ms) + 1
-    times_ms: Times = period_ms * (rng.random() + np.arange(count))
     sweep_ms = min(cycle_ms, drift * duration_ms / 3)
-    if sweep_ms <= 0:
-        return times_ms
-    shortest_ms = sweep_ms / drift
-    legs = 2 * max(1, int(duration_ms / shortest_ms / 3))
-    legs_ms = shortest_ms + (duration_ms - legs * shortest_ms) * rng.dirichlet(np.ones(legs))
-    corners_ms = legs_ms.cumsum() + rng.uniform(0, duration_ms)
-    heights_ms = sweep_ms * (np.arange(legs) % 2)
-    times_ms = np.concatenate(
-        [times_ms[0] - period_ms * np.arange(sweep_ms // period_ms + 1, 0, -1), times_ms]
-    )
-    times_ms += np.interp(times_ms, corners_ms, heights_ms, period=duration_ms)
+    frames = np.arange(-math.ceil(sweep_ms / period_ms), end_ms(scenario) / period_ms)
+    times_ms: Times = period_ms * (frames + rng.random())
+    if sweep_ms > 0:
+        shortest_ms = sweep_ms / drift
+        legs = 2 * max(1, int(duration_ms / shortest_ms / 3))
+        spare_ms = (duration_ms - legs * shortest_ms) * rng.dirichlet(np.ones(legs))
+        corners_ms = np.cumsum(shortest_ms + spare_ms) + rng.uniform(0, duration_ms)
+        heights_ms = sweep_ms * (np.arange(legs) % 2)
+        times_ms += np.interp(times_ms, corners_ms, heights_ms, period=duration_ms)
     return times_ms[times_ms >= 0]
 
 

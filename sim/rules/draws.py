@@ -9,7 +9,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..formats.entry import MOST_CROPS, Amount, Distribution, Entry, Stage
+from ..formats import limits
+from ..formats.entry import Amount, Distribution, Entry, Stage
 
 _BLOCK = 512
 
@@ -87,4 +88,4 @@ def _sample_counts(amount: Amount, rng: np.random.Generator) -> NDArray[np.int64
         draws += (amount.max - amount.min) % 1 / 2
     else:
         draws = _sample(amount, rng)
-    return np.asarray(np.minimum(draws + rng.random(_BLOCK), MOST_CROPS), np.int64)
+    return np.asarray(np.minimum(draws + rng.random(_BLOCK), limits.CROPS), np.int64)

@@ -8,7 +8,7 @@ from jetplan.sim.host.run import run
 
 FREE = {key: 0 for key in GpuFigures.model_fields if key.endswith("_us") and key != "block_us"}
 FREE |= {"sharing_slowdown": 0, "block_wait": 1}
-ONE_WAVE = {1: "0 1000 8 1"}  # one kernel that fills every SM until it ends
+ONE_WAVE = {"kernels": {1: "0 1000 8 1"}, "kernel_start_us": 0}  # fills every SM until it ends
 BOARD = {"decoder_mpixels_per_s": {"h264": 250}}  # 4 ms for 1000 x 1000
 IDEAL = Profile.model_validate({"name": "ideal", "sms": 8, "gpu": FREE, "board": BOARD})
 
@@ -29,7 +29,7 @@ def build(*entries, models=None, **keys):
         cascade = [named(stage) for stage in entry.get("cascade", ())]
         rate = {} if "trace" in entry else {"fps": 1}
         streams.append({"name": name, **rate, **named(entry), "cascade": cascade})
-    timed = {name: {"kernels": ONE_WAVE, **model} for name, model in models.items()}
+    timed = {name: {**ONE_WAVE, **model} for name, model in models.items()}
     keys = {"sharing": "mps", "warmup_s": 0, "duration_s": 1, **keys}
     return resolve(
         parse_scenario({"device": "ideal", "models": timed, "streams": streams, **keys}), IDEAL
