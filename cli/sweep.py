@@ -97,7 +97,7 @@ def _print_tables(result: "Sweep") -> None:
         headings = [*keys, *list(page[0])[len(keys) :]]
         table = new_table(*headings, text=[*keys, "Entry", "Tightest", "Verdict"])
         for row in page:
-            add_row(table, *(c if isinstance(c, str) else number(c) for c in row.values()))  # type: ignore[arg-type]
+            add_row(table, *(number(c) if isinstance(c, float | None) else c for c in row.values()))
         out.print(table)
         out.print()
 

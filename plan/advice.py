@@ -12,7 +12,7 @@ from ..sim.board.setup import Setup
 from . import moves as catalogue
 from .lab import Lab, together
 from .moves import Move, merged
-from .search import bias_of, edge, estimate, settle
+from .search import BLUR, bias_of, edge, estimate, settle
 
 ERROR = 0.05
 """Capacities or P99s within this share of each other cannot be told apart."""
@@ -48,7 +48,7 @@ def screened(lab: Lab, moves: Iterable[Move], near: int) -> Option:
     """Return the moves with their estimated capacity, looked for around step `near`."""
     moves = tuple(moves)
     screens = lab.screens(merged(moves), "cautious")
-    step = edge(screens.fits, near, screens.last, 0.15)
+    step = edge(screens.fits, near, screens.last, 0.15, BLUR)
     return Option(moves, step or estimate(screens, near)[0])
 
 
@@ -66,7 +66,7 @@ def explore(lab: Lab, setup: Setup, start: Option) -> list[Option]:
         mode = str(path[0].changes.get("sharing", setup.scenario.sharing))
         return _climb(lab, path, catalogue.choices(setup, lab.growth, mode))
 
-    modes = [[], *([move] for move in catalogue.sharing_moves(setup))]
+    modes = [[], *catalogue.sharing_moves(setup)]
     found = [option for path in together(under, modes) for option in path]
     best = simplest_best(found)
     # What stops the best, such as memory, may not stop one that now fits no more.
@@ -79,8 +79,18 @@ def explore(lab: Lab, setup: Setup, start: Option) -> list[Option]:
 def _climb(lab: Lab, path: list[Option], choices: Iterable[Sequence[Move]]) -> list[Option]:
     for rivals in choices:
         if rivals and (better := _challenge(lab, path[-1], rivals)):
-            path.append(better)
+            path.append(_pruned(lab, better, better.moves[len(path[0].moves) : -1]))
     return path
+
+
+def _pruned(lab: Lab, option: Option, earlier: Sequence[Move]) -> Option:
+    """Return the option without those of its earlier moves that the latest has made needless."""
+    for move in earlier if option.step else ():
+        fewer = replace(option, moves=tuple(other for other in option.moves if other is not move))
+        was, now = (lab.screens(o.changes, "cautious").stress(option.step) for o in (option, fewer))
+        if now <= min(1, was * (1 + ERROR)):
+            option = fewer
+    return option
 
 
 def _challenge(lab: Lab, holder: Option, rivals: Sequence[Move]) -> Option | None:

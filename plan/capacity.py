@@ -1,7 +1,7 @@
 """How far one entry can grow, and what to change so that more fits."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from .check import Check
 from .describe import describe, plan_notes, unlisted_modes
 from .growth import Growth, growth_of
 from .lab import Lab, in_background, together, with_targets
-from .limit import Limit, ceilings, limit_of
+from .limit import RESOURCES, Limit, ceilings, limit_of
 from .moves import Move
 from .pool import local_pool
 from .result import Plan
@@ -25,7 +25,8 @@ from .trials import screen
 Progress = Callable[[str, float], None]
 
 _UNLOCKED = Move("unlocked clocks", {"clocks": "unlocked"}, None, 0)
-_MOST_GUESSED_GROWTH = 16
+_NEARLY_FULL = 0.85
+_LONGEST_GUESS = 16  # times the size at which the load was seen
 
 
 @dataclass(frozen=True)
@@ -105,11 +106,14 @@ def _check_request(scenario: Scenario, growth: Growth, cameras: int | None, seed
 
 def _guess(scenario: Scenario, growth: Growth) -> int:
     """Return a step at which the busiest resource should be nearly full."""
-    step = min(growth.step_of(scenario), growth.last_step)
-    check = screen(with_targets(scenario), 0, "nominal", {})
-    load = max(check.share(resource) for resource in ("gpu", "cpu", "decoder", "memory"))
-    factor = min(0.85 / max(load, 1e-9), _MOST_GUESSED_GROWTH)
-    return max(1, min(round(step * factor), growth.last_step))
+    step, candidate = min(growth.step_of(scenario), growth.last_step), scenario
+    while True:
+        check = screen(with_targets(candidate), 0, "nominal", {})
+        factor = _NEARLY_FULL / max(1e-9, *map(check.share, RESOURCES))
+        step = max(1, min(round(step * min(factor, _LONGEST_GUESS)), growth.last_step))
+        if factor <= _LONGEST_GUESS or step == growth.last_step:
+            return step
+        candidate = growth.at(scenario, step)
 
 
 def _excused(lab: Lab) -> frozenset[str]:
@@ -200,7 +204,7 @@ def _as_plan(
         hopeful_size=size(written.step),
         next_size=size(next_step),
         limit=limit,
-        ceilings=tuple(ceilings(*_two_sizes(lab, next_step, failed), planned)),
+        ceilings=tuple(ceilings(_two_sizes(lab, next_step, failed), planned)),
         cameras=cameras or setup.scenario.streams[lab.growth.index].count,
         confirmed_seeds=(lab.seed, lab.confirming_seed),
         alternatives=tuple(described[1 : len(alternatives) + 1]),
@@ -231,9 +235,8 @@ def _limit(lab: Lab, step: int) -> tuple[int, Check, Limit]:
     return step + 1, failed, limit_of(failed)
 
 
-def _two_sizes(lab: Lab, step: int, check: Check) -> Iterator[tuple[float, Check]]:
-    """Yield the loads at two sizes, the smaller first, one of which is `step`."""
+def _two_sizes(lab: Lab, step: int, check: Check) -> list[tuple[float, Check]]:
+    """Return the loads at two sizes, the smaller first, one of which is `step`."""
     other = step // 2 or min(2, lab.growth.last_step)
     pairs = {other: lab.screen({}, other, "nominal"), step: check}
-    for size in sorted([other, step]):
-        yield lab.growth.size(size), pairs[size]
+    return [(lab.growth.size(at), pairs[at]) for at in sorted([other, step])]

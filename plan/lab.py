@@ -95,7 +95,8 @@ class Lab:
                 corner = self._run(trials.corners, scenario, seed)[outlook]
             except InputError:
                 corner = {}
-        return self._checked(trials.screen, changes, step, seed, outlook, corner)
+        end = outlook if corner else "nominal"  # with no doubts, one run serves both ends
+        return self._checked(trials.screen, changes, step, seed, end, corner)
 
     def screens(self, changes: Changes, outlook: Outlook) -> Screens:
         """Return the screens of a variant, for a search."""

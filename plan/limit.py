@@ -1,7 +1,7 @@
 """Name what stops an entry from growing, and how far each resource would let it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..sim.answer.records import Load
@@ -12,6 +12,7 @@ from .check import Check
 RESOURCES = ("gpu", "cpu", "decoder", "memory")
 
 _NEARLY_FULL = 0.85
+_LEAST_RISE = 0.002
 _HOST_LOADS = ("interpreter lock", "cpu thread", "blocking loop")
 _EXPLANATIONS = {
     "batching": "frames wait for a batch to fill",
@@ -93,18 +94,15 @@ def _longest_wait(failed: Check) -> str:
     return "cpu" if spent["cpu"] and failed.share("cpu") > failed.share("gpu") else "gpu"
 
 
-def ceilings(
-    small: tuple[float, Check], large: tuple[float, Check], planned: Check
-) -> Iterator[Ceiling]:
-    """Yield each resource's ceiling, on the line through its loads at two sizes."""
+def ceilings(points: Sequence[tuple[float, Check]], planned: Check) -> Iterator[Ceiling]:
+    """Yield each resource's ceiling, on the line through its loads at a smaller and larger size."""
+    (small, at_small), (large, at_large) = points
 
     def full_at(resource: str, outlook: Outlook) -> float | None:
-        low, high = small[1].share(resource, outlook), large[1].share(resource, outlook)
-        if high - low < 1e-3 * (large[0] > small[0]) or high <= low or not small[1].streams:
+        low, high = at_small.share(resource, outlook), at_large.share(resource, outlook)
+        if not at_small.streams or large == small or high - low < _LEAST_RISE:
             return None
-        return max(
-            0, math.floor(small[0] + (1 - low) / (high - low) * (large[0] - small[0]) + 1e-6)
-        )
+        return max(0, math.floor(small + (1 - low) / (high - low) * (large - small) + 1e-6))
 
     shares = {load.resource: load.share for load in planned.loads}
     for resource in RESOURCES:

@@ -84,14 +84,19 @@ _SINGLE_PROCESS = Move(
 )
 
 
-def sharing_moves(setup: Setup) -> list[Move]:
-    """Return the other sharing modes that the board and the constraints allow."""
+def sharing_moves(setup: Setup) -> list[list[Move]]:
+    """Return the ways to reach each other sharing mode that the board and constraints allow."""
     scenario = setup.scenario
     if _needs_own_contexts(scenario):
         return []
-    mps = [_MPS] if supports_mps(scenario, setup.profile) else []
-    modes = [_TIME_SLICING, *mps, _SINGLE_PROCESS]
-    return [move for move in modes if move.changes["sharing"] != scenario.sharing]
+    modes = [_TIME_SLICING, *[_MPS] * supports_mps(scenario, setup.profile), _SINGLE_PROCESS]
+    first, *others = scenario.streams
+    apart = []  # a mode changes nothing for one process, so take that apart too
+    if not others and (first.batching or first.muxer):
+        apart.append(_unbatched(first))
+    if not others and first.process:
+        apart.append(_split(first))
+    return [[move, *apart] for move in modes if move.changes["sharing"] != scenario.sharing]
 
 
 def choices(setup: Setup, growth: Growth, sharing: str) -> Iterator[list[Move]]:
@@ -110,8 +115,6 @@ def choices(setup: Setup, growth: Growth, sharing: str) -> Iterator[list[Move]]:
                 yield list(
                     _muxers(entry, growth) if entry.muxer else _batchings(setup, entry, growth)
                 )
-    if alone and (entries[0].batching or entries[0].process) and sharing != scenario.sharing:
-        yield [_unbatched(entries[0]) if entries[0].batching else _split(entries[0])]
     if not alone and (sharing != "time-slicing" or any(entry.process for entry in entries)):
         yield list(_priorities(scenario)) if setup.profile.gpu.priority_levels > 1 else []
     if sharing == "mps":

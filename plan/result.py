@@ -194,7 +194,7 @@ class Plan(Displayable):
 
     def rows(self) -> list[dict[str, object]]:
         """Return each set-up's main figures, keyed by heading."""
-        rows = []
+        rows: list[dict[str, object]] = []
         for option in self.options:
             grown = [entry for entry in option.streams if entry.name == self.grow]
             row = {

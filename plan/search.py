@@ -19,6 +19,9 @@ NEAR = 1.1
 FAR = 1.5
 """A step whose screen is beyond this cannot."""
 
+BLUR = 0.02
+"""Screens cannot place an edge more finely than this share of the step."""
+
 _RUNG = 0.07  # the walk's stride, as a share of the step
 _MOST_ISLANDS = 3
 _MOST_BIAS = 1.8
@@ -38,10 +41,11 @@ class Screens:
         return self.stress(step) <= 1
 
 
-def edge(holds: Test, start: int, last: int, reach: float = 0.1) -> int:
+def edge(holds: Test, start: int, last: int, reach: float, blur: float = 0) -> int:
     """Return a step near `start` that holds while the next does not; 0 if none is found below.
 
-    The first stride is `reach` of `start`. Strides double from the third on, then are halved.
+    The first stride is `reach` of `start`. Strides double from the third on, then are halved,
+    until the step that fails is within the share `blur` of the one that holds.
     """
     if last < 1:
         return 0
@@ -54,7 +58,7 @@ def edge(holds: Test, start: int, last: int, reach: float = 0.1) -> int:
         low, high = (step, high) if holds(step) else (low, step)
         if (low == step) != rising:
             break
-    while high - low > 1:
+    while high - low > max(1, low * blur):
         middle = (low + high) // 2
         low, high = (middle, high) if holds(middle) else (low, middle)
     return low
@@ -69,14 +73,16 @@ def _strides(first: int) -> Iterator[int]:
 
 def estimate(screens: Screens, guess: int) -> tuple[int, list[int]]:
     """Return the largest step that seems to fit, or 0, and the screened steps above it."""
-    step = min(edge(lambda s: not screens.saturated(s), guess, screens.last) + 2, screens.last)
+    roomy = edge(lambda s: not screens.saturated(s), guess, screens.last, 0.15, _RUNG)
+    step = min(roomy + max(2, int(roomy * _RUNG)), screens.last)
     above: list[int] = []
     while step >= 1 and not screens.fits(step):
         above.append(step)
         step -= max(1, int(step * _RUNG))
     if step < 1:
         return 0, above
-    return edge(screens.fits, step, above[-1] - 1 if above else screens.last, _RUNG / 2), above
+    last = above[-1] - 1 if above else screens.last
+    return edge(screens.fits, step, last, _RUNG / 2, BLUR), above
 
 
 def settle(screens: Screens, truth: Stress, start: int, doubt: float) -> int:
@@ -112,7 +118,7 @@ def bias_of(true: float, screened: float) -> float:
 
 
 def _aim(screens: Screens, bias: float, near: int) -> int:
-    return edge(lambda step: screens.stress(step) * bias <= 1, near, screens.last, _RUNG / 2)
+    return edge(lambda step: screens.stress(step) * bias <= 1, near, screens.last, BLUR, BLUR)
 
 
 def largest(screens: Screens, truth: Stress, guess: int, doubt: float = math.inf) -> int:

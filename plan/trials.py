@@ -25,8 +25,8 @@ Corner = Mapping[tuple[str, int], float]
 """A plausible device: how far it lies towards some doubts' ends, each by its name and place."""
 
 SCREEN_FRAMES = 2_000
-"""Twice as many with several entries, and fewer with a cascade, whose frames cost more."""
-_FRAMES_A_STREAM = 30
+"""Twice as many with several entries, and fewer where each frame takes many steps."""
+_FRAMES_A_STREAM = 16
 _MOST_STRETCH = 5  # times the frames, for the sake of a slow stream
 _WARMUP_SHARE = 0.1
 _BEHIND = 0.02
@@ -59,7 +59,7 @@ def screen(scenario: Scenario, seed: int, outlook: Outlook, corner: Corner) -> C
 
 def _plain_growths(scenario: Scenario, measured: Sequence[EntryMetrics]) -> dict[str, float]:
     """Return lag growth by stream where an entry falls behind, though no one stream proves it."""
-    growths = {}
+    growths: dict[str, float] = {}
     for entry, metrics in zip(scenario.streams, measured, strict=True):
         wanted = metrics.arrived - metrics.skipped
         behind = wanted - metrics.inferred_fps * scenario.duration_s
@@ -74,7 +74,8 @@ def corners(scenario: Scenario, seed: int) -> dict[Outlook, Corner]:
     setup = resolve(scenario)
     hopeful, cautious = extremes(setup, screen(scenario, seed, "nominal", {}).streams, seed)
     found: dict[Outlook, Corner] = {"hopeful": _by_name(hopeful), "cautious": _by_name(cautious)}
-    if all(doubt.name != "time_scale" for doubt in doubts(setup)):  # another power mode adds it
+    exact = all(doubt.name != "time_scale" for doubt in doubts(setup))
+    if exact and setup.profile.board.scaling:  # another power mode would add this doubt
         found["cautious"] = {**found["cautious"], ("time_scale", 1): 1}
     return found
 
@@ -104,7 +105,11 @@ def _shortened(setup: Setup, p99_allowance: float) -> Scenario:
         return scenario.model_copy(update={"streams": streams})
     total_fps = sum(_frames_per_s(setup, entry) for entry in streams) or 1
     count = sum(entry.count for entry in streams)
-    cost = max(1, max(map(frame_cost, streams)) / 2)
+    steps = (
+        frame_cost(e) + sum(map(bool, (e.decode, e.preprocess_ms, e.postprocess_ms)))
+        for e in streams
+    )
+    cost = max(1, max(steps) / 2)
     frames = SCREEN_FRAMES * min(len(streams), 2) / cost
     length_s = max(frames, _FRAMES_A_STREAM * count) / total_fps
     slowest = min((fps for e in streams for fps in stream_rates(e) if fps), default=math.inf)

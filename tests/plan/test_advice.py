@@ -144,3 +144,10 @@ def test_thread_limits_spare_the_most_urgent_entry(scenario):
     tried = [move.changes for r in moves.choices(resolve(written), growth, "mps") for move in r]
     assert {"streams.cam.mps_thread_percent": 50} in tried
     assert not any("streams.gate.mps_thread_percent" in changes for changes in tried)
+
+
+def test_a_change_that_a_later_one_makes_needless_is_left_out(scenario):
+    gate = {"name": "gate", "model": "small", "fps": 1}
+    memory = {"board": {"memory_mb": 3000, "process_mb": 900}}
+    found = plan(scenario(gate, latency_ms={1: 15, 2: 16}, device=memory))
+    assert found.options[found.recommended].steps == ("batch cam by up to 2, with no wait",)

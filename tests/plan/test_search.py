@@ -12,7 +12,7 @@ steps = st.integers(1, 4000)
 @given(capacity=st.integers(0, 4000), start=steps, last=steps)
 def test_edge_finds_a_monotonic_limit_in_few_questions(capacity, start, last):
     asked = []
-    assert edge(lambda s: asked.append(s) or s <= capacity, start, last) == min(capacity, last)
+    assert edge(lambda s: asked.append(s) or s <= capacity, start, last, 0.1) == min(capacity, last)
     assert all(1 <= step <= last for step in asked)
     assert len(asked) <= 2 * math.log2(last) + 4
 
