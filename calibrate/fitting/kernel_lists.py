@@ -18,7 +18,6 @@ REGISTER_STEP = 8
 RESERVED_SHARED_BYTES = 1024
 HAND_OVER_US = 2.5
 """Within one submission, kernels follow each other more closely than this."""
-FILL_US = 1.2
 LONGEST_GAP_US = 8
 """A longer gap is the profiler's doing, and is cut to this."""
 
@@ -32,8 +31,7 @@ def kernel_keys(model: str, files: Sequence[Path], sm: SmLimits | None) -> dict[
     found = {int(match[1]): file for file in files if (match := pattern.fullmatch(file.stem))}
     tables = {batch: _read(found[batch]) for batch in sorted(found)}
     if sm and (listed := {b: _listing(t, sm) for b, t in tables.items() if "blocks" in t}):
-        whole = bool(_gaps_us(tables[min(listed)]).max() < HAND_OVER_US)
-        return {"kernels": listed, "one_submission": whole and "start_us" in tables[min(listed)]}
+        return {"kernels": listed, "one_submission": _is_one_submission(tables[min(listed)])}
     if tables:
         layers_us = tables[min(tables)].numbers("duration_us")
         return {"layers_ms": tuple((layers_us / 1e3).round(6).tolist())}
@@ -59,6 +57,12 @@ def _gaps_us(table: Table) -> Times:
     return np.clip(np.append(0, between_us), 0, LONGEST_GAP_US)
 
 
+def _is_one_submission(table: Table) -> bool:
+    """Say whether kernels alone follow each other, with no pause for the driver to hand over."""
+    only_kernels = np.all(table.numbers("blocks", blanks=True) >= 1)
+    return bool("start_us" in table and only_kernels and _gaps_us(table).max() < HAND_OVER_US)
+
+
 def _listing(table: Table, sm: SmLimits) -> str:
     """Return a kernel list in the profile's form."""
     duration_us = np.maximum(table.numbers("duration_us"), 0.01)
@@ -73,12 +77,13 @@ def _listing(table: Table, sm: SmLimits) -> str:
     ]
     room = np.clip(np.min(fits, axis=0), 1, sm.blocks)
     rows = np.transpose([_gaps_us(table), duration_us, blocks, room])
-    # A hand-over hides a fill or a copy, which queues for the GPU as a kernel does.
-    long = rows[1:, 0] > np.median(rows[:, 0]) + HAND_OVER_US
-    fills = ~(table.numbers("blocks", blanks=True) >= 1)
-    hiding = np.flatnonzero(long & ~fills[:-1] & ~fills[1:]) + 1
-    rows[hiding, 0] = (rows[hiding, 0] - FILL_US) / 2
-    rows = np.insert(
-        rows, hiding, [(gap, FILL_US, 1, sm.blocks) for gap in rows[hiding, 0]] or 0, axis=0
-    )
+    # Fills and copies run on an engine of their own: to the SMs they are a longer gap.
+    kernels = np.flatnonzero(table.numbers("blocks", blanks=True) >= 1)
+    if not len(kernels):
+        raise InputError(
+            f"{table.path}: lists no kernel with blocks; record it again, or remove it"
+        )
+    ends_us = np.cumsum(rows[:, 0] + rows[:, 1])[kernels]
+    rows = rows[kernels]
+    rows[:, 0] = np.maximum(np.diff(ends_us, prepend=0) - rows[:, 1], 0)
     return "".join("{:.2f} {:.2f} {:.0f} {:.0f}\n".format(*row) for row in rows)

@@ -11,8 +11,10 @@ from ...sim.formats.profile import Profile
 from .targets import Target, Values
 from .unknowns import Unknown, with_figures
 
-ROUNDS = 7
-STEP = 0.3
+ROUNDS = 16
+SLOPE_ROUNDS = 3
+"""The first rounds also measure slopes, which takes most of the time."""
+STEP = 0.7
 """In spreads. A simulation is rough at finer scales, so slopes are taken over a long step."""
 CLEARLY_BETTER = 2
 """In squared standard errors."""
@@ -28,38 +30,38 @@ class Estimate:
 
 
 class _Problem:
-    """Misfits of all targets, then each figure's distance from its prior."""
+    """The targets' misfits as a function of the unknowns, which are counted in spreads."""
 
     def __init__(self, profile: Profile, unknowns: Sequence[Unknown], targets: Sequence[Target]):
         self._profile, self._unknowns, self._targets = profile, unknowns, targets
-        self._shown = np.array([[each.shown_by(target) for each in unknowns] for target in targets])
-        self._known: dict[tuple[int, bytes], Values] = {}
         self.bounds = np.transpose([unknown.bounds() for unknown in unknowns])
 
-    def residuals(self, steps: Values) -> Values:
-        values = map(Unknown.value, self._unknowns, steps)
-        figures = {each: Figure(value=v) for each, v in zip(self._unknowns, values, strict=True)}
-        profile = with_figures(self._profile, figures)
-        parts = []
-        for index, target in enumerate(self._targets):
-            key = (index, steps[self._shown[index]].tobytes())  # others can't change this target
-            if key not in self._known:
-                self._known[key] = _tempered(target.misfit(profile))
-            parts.append(self._known[key])
-        return np.concatenate([*parts, steps])
+    def misfits(self, steps: Values, replication: int) -> list[Values]:
+        profile = self._profile_at(steps)
+        return [target.misfit(profile, replication) for target in self._targets]
 
-    def slopes(self, steps: Values, on_column: Callable[[], None]) -> Values:
-        here, columns = self.residuals(steps), []
-        for index, unit in enumerate(np.eye(len(steps))):
-            step = STEP if steps[index] + STEP <= self.bounds[1, index] else -STEP
-            columns.append((self.residuals(steps + step * unit) - here) / step)
-            on_column()
-        return np.transpose(columns)
+    def slope(self, steps: Values, replication: int, here: Sequence[Values], index: int) -> Values:
+        """Return how the misfits move with one unknown. Only targets that show it are simulated."""
+        unknown, moved = self._unknowns[index], steps.copy()
+        step = STEP if replication % 2 else -STEP
+        step *= 1 if self.bounds[0, index] <= steps[index] + step <= self.bounds[1, index] else -1
+        moved[index] += step
+        profile = self._profile_at(moved)
+        there = [
+            target.misfit(profile, replication) if unknown.shown_by(target) else misfit
+            for target, misfit in zip(self._targets, here, strict=True)
+        ]
+        return (np.concatenate(there) - np.concatenate(here)) / step
+
+    def _profile_at(self, steps: Values) -> Profile:
+        pairs = zip(self._unknowns, steps, strict=True)
+        figures = {unknown: Figure(value=unknown.value(at)) for unknown, at in pairs}
+        return with_figures(self._profile, figures)
 
 
 def _tempered(errors: Values) -> Values:
     """Make large errors count in proportion, not squared, so that one odd run can't steer."""
-    return np.sign(errors) * np.sqrt(2 * (np.sqrt(1 + errors**2) - 1))
+    return np.asarray(np.sign(errors) * np.sqrt(2 * (np.hypot(1, errors) - 1)))
 
 
 def solve(
@@ -68,28 +70,39 @@ def solve(
     targets: Sequence[Target],
     on_progress: Callable[[float], None],
 ) -> dict[Unknown, Estimate]:
-    """Return the estimate of each unknown. The same inputs always give the same result."""
-    problem = _Problem(profile, unknowns, targets)
-    columns = iter(range(1, ROUNDS * len(unknowns) + 1))
+    """Return the estimate of each unknown. The same inputs always give the same result.
 
-    def slopes(steps: Values) -> Values:
-        total = ROUNDS * len(unknowns)
-        return problem.slopes(steps, lambda: on_progress(next(columns, total) / total))
-
-    result = least_squares(
-        lambda moved: problem.residuals(moved - 1),  # the first trust region has the start's size
-        np.ones(len(unknowns)),
-        lambda moved: slopes(moved - 1),
-        bounds=problem.bounds + 1,
-        max_nfev=ROUNDS,
-        ftol=0.005,
-    )
+    A simulation is chaotic, so an optimiser that trusts each evaluation stalls. Each round instead
+    simulates a fresh replication and fits a straight-line stand-in, averaged over recent rounds.
+    """
+    problem, count = _Problem(profile, unknowns, targets), len(unknowns)
+    steps = np.zeros(count)
+    slopes: list[Values] = []
+    seen: list[tuple[Values, Values]] = []
+    for turn in range(ROUNDS):
+        here = problem.misfits(steps, turn)
+        seen.append((steps, np.concatenate(here)))
+        if turn < SLOPE_ROUNDS:
+            columns = []
+            for index in range(count):
+                on_progress(0.9 * (turn + index / count) / SLOPE_ROUNDS)
+                columns.append(problem.slope(steps, turn, here, index))
+            slopes.append(np.transpose(columns))
+        slope = np.mean(slopes[1:] or slopes, axis=0)
+        origin = np.mean([misfit - slope @ at for at, misfit in seen[len(seen) // 2 :]], axis=0)
+        result = least_squares(_stand_in, steps, bounds=problem.bounds, args=(origin, slope))
+        steps = result.x
     errors = np.sqrt(np.diag(np.linalg.inv(result.jac.T @ result.jac)))
-    return dict(zip(unknowns, map(Estimate, result.x - 1, errors), strict=True))
+    return dict(zip(unknowns, map(Estimate, steps, errors), strict=True))
+
+
+def _stand_in(steps: Values, origin: Values, slope: Values) -> Values:
+    """Return the misfits on a straight line, then each unknown's distance from its prior."""
+    return np.append(_tempered(origin + slope @ steps), steps)
 
 
 def _cost(profile: Profile, targets: Sequence[Target]) -> float:
-    return sum(float(np.sum(_tempered(target.misfit(profile)) ** 2)) for target in targets)
+    return sum(float(np.sum(_tempered(target.misfit(profile, 0)) ** 2)) for target in targets)
 
 
 def with_submissions(profile: Profile, targets: Sequence[Target]) -> Profile:

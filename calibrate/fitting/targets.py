@@ -39,9 +39,11 @@ class Target:
     arrivals: Mapping[str, Times]
     measured: Values
 
-    def misfit(self, profile: Profile) -> Values:
+    def misfit(self, profile: Profile, replication: int) -> Values:
         """Return each entry's errors in latency, in standard errors."""
-        frames = simulate_once(resolve(self.scenario, profile), 0, 0, self.arrivals).frames
+        frames = simulate_once(
+            resolve(self.scenario, profile), 0, replication, self.arrivals
+        ).frames
         errors = (_summary(self.scenario, frames) - self.measured) / TOLERANCE
         return np.nan_to_num(errors.ravel())
 

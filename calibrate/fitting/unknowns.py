@@ -102,14 +102,17 @@ def _within_a_context(profile: Profile) -> Iterator[Unknown]:
     def meet(target: Target) -> bool:
         return target.overlapped and bool(target.models & listed)
 
+    def unlike(target: Target) -> bool:
+        return target.overlapped and len(target.models) > 1
+
     def wait(models: set[str]) -> Callable[[Target], bool]:
         return lambda target: target.ranked and bool(target.models & models)
 
     gpu = profile.gpu
+    yield Unknown(None, "unlike_time", 1.02, 0.05, unlike, UNLIKE_PAIR, ratio=True)
     if listed:
         yield Unknown(None, "sharing_slowdown", gpu.sharing_slowdown.value, 0.1, meet, UNLIKE_PAIR)
-        yield Unknown(None, "start_stall_us", 1, 0.9, meet, PRIORITY_PAIR, ratio=True)
-        yield Unknown(None, "block_stall_us", 2, 0.3, meet, UNLIKE_PAIR, ratio=True)
+        yield Unknown(None, "memory_stall_us", 2.5, 0.7, meet, PRIORITY_PAIR, ratio=True)
         yield Unknown(None, "block_wait", 0.7, 0.08, wait(listed), PRIORITY_PAIR, most=1)
     if guessed:
         yield Unknown(None, "block_us", 20, 0.8, wait(guessed), PRIORITY_PAIR, ratio=True)
@@ -126,9 +129,10 @@ def _of_model(name: str, model: Model) -> Iterator[Unknown]:
         yield Unknown(name, "time_scale", 1, 0.25, runs, f"run {name} alone", ratio=True)
     elif not model.time_scale.range:  # a GPU's speed drifts a little from one run to the next
         yield Unknown(name, "time_scale", 1, 0.02, runs, "", ratio=True)
-    yield Unknown(name, "crowded_time", 1.03, 0.06, meets, SELF_CONTENTION, ratio=True)
+    yield Unknown(name, "crowded_time", 1.03, 0.04, meets, SELF_CONTENTION, ratio=True)
     if model.kernels:
-        yield Unknown(name, "shared_time", 1, 0.04, meets, SELF_CONTENTION, ratio=True)
+        yield Unknown(name, "sm_bound", 0.7, 0.2, meets, "", most=1)
+        yield Unknown(name, "shared_time", 1, 0.02, meets, SELF_CONTENTION, ratio=True)
         yield Unknown(name, "mps_factor", 1, 0.3, lambda t: t.mps and runs(t), "", ratio=True)
         return
     yield Unknown(name, "overlap", 0.2, 0.25, meets, SELF_CONTENTION, most=0.95)

@@ -53,6 +53,8 @@ class Model(EngineKeys):
     """The share of the GPU that one inference leaves to others, with no kernel list."""
     slack: Figure = assumed(1, 0, 1, SELF_CONTENTION)
     """How much of the room that listed kernels leave is of use to other streams."""
+    sm_bound: Figure = assumed(0.7, 0.4, 1, SELF_CONTENTION)
+    """How far a listed kernel's few blocks keep a whole SM busy (1), or only their part (0)."""
     kernel_start_us: Figure = Figure(value=1, source="assumed")
     """The part of a listed kernel's duration that holds no SMs."""
     shared_time: Figure = Figure(value=1, source="assumed")
@@ -77,7 +79,7 @@ class Model(EngineKeys):
             raise KeyProblem("latency_ms", "give one time, or a time for each batch size")
         if self.time_scale.bounds[0] == 0:
             raise KeyProblem("time_scale", "must be above 0")
-        for key in ("overlap", "slack", "noise"):
+        for key in ("overlap", "slack", "sm_bound", "noise"):
             if getattr(self, key).bounds[1] > 1:
                 raise KeyProblem(key, "is a share, from 0 to 1; write 0.3 for 30%")
         counts = {

@@ -39,10 +39,10 @@ class GpuFigures(Section):
     """How long a block runs, in a model with no kernel list."""
     sharing_slowdown: Figure = assumed(0.95, 0.75, 1.15, UNLIKE_PAIR)
     """How much longer a last wave runs, for each share of the GPU that others hold."""
-    start_stall_us: Figure = assumed(2, 0, 6, UNLIKE_PAIR)
-    """How much later a kernel is ready beside one that loads memory fully."""
-    block_stall_us: Figure = assumed(2, 0.5, 4, UNLIKE_PAIR)
-    """How much longer its last wave runs there."""
+    memory_stall_us: Figure = assumed(3, 0.5, 9, PRIORITY_PAIR)
+    """What a kernel loses beside one that loads memory fully."""
+    unlike_time: Figure = assumed(1, 1, 1.06, UNLIKE_PAIR)
+    """Multiplies kernels' times while different models are busy in one context."""
 
     @model_validator(mode="after")
     def _check_slice(self) -> "GpuFigures":

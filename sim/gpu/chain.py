@@ -16,10 +16,8 @@ from .state import KERNEL
 
 Column = NDArray[np.float64]
 
-SPREAD = 0.7
-"""A part wave's width lies between the resources it takes (0) and the SMs it touches (1)."""
-PART_WAVE = 0.5
-"""Blocks on a part-filled SM run faster: their time goes as its fill to this power."""
+PART_WAVE = 0.7
+"""Blocks on a part-filled SM take its fill to the power of this times the model's `sm_bound`."""
 HALF_PRESSURE_MS = 0.012
 """A kernel this long loads memory half as hard as an endless one."""
 LEAST_GAP_MS = 1e-6
@@ -70,12 +68,12 @@ def build_chain(
 
 def _waves(shape: Shape, share: float, model: Model) -> tuple[Column, Column, Column]:
     """Return each kernel's full waves, and its last wave's relative length and width."""
-    room = shape.room_per_sm
+    room, bound = shape.room_per_sm, model.sm_bound.value
     waves = shape.blocks_per_sm / share / room
     full = np.ceil(waves * (1 - 1e-9)) - 1
     fill = np.minimum(waves - full, 1)
-    width = fill ** (1 - SPREAD) * np.minimum(fill * room, 1) ** SPREAD
-    part = (np.ceil(fill * room * (1 - 1e-9)) / room) ** PART_WAVE
+    width = fill ** (1 - bound) * np.minimum(fill * room, 1) ** bound
+    part = (np.ceil(fill * room * (1 - 1e-9)) / room) ** (PART_WAVE * bound)
     if not model.kernels:  # the waves are a guess, so time goes with the work and not in steps
         return full, fill, np.ones_like(fill)
     width = 1 - (1 - width) * min(model.slack.value, 1)

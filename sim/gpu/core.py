@@ -23,6 +23,8 @@ SLIVER = 1e-9
 """A share of the GPU too small to hold a block."""
 MOST_CROWDED = 8
 """Streams past which crowding grows no worse."""
+STALL_ON_SMS = 0.4
+"""The part of a memory stall in which blocks hold their SMs. The rest delays the next kernel."""
 MOST_RESIDENT = 128
 """A GPU works on this many kernels at once; further streams wait for a place."""
 ONE = np.uint64(1)
@@ -158,6 +160,21 @@ def _room(
 
 
 @inner
+def _pressure_on_urgent(lanes: Records, busy: Records, priority: int, now_ms: float) -> float:
+    """Return the highest pressure. Of less urgent kernels that wait, only the first counts."""
+    pressure, first, first_ms = 0.0, 0.0, inf
+    for index in busy:
+        lane = lanes[index]
+        if lane.held_until_ms > now_ms:
+            pressure = max(pressure, lane.held_pressure)
+        elif lane.priority >= priority:
+            pressure = max(pressure, lane.pressure)
+        elif lane.queued_ms < first_ms:
+            first, first_ms = lane.pressure, lane.queued_ms
+    return max(pressure, first)
+
+
+@inner
 def _pause(
     lane: Record, kernel: Record, share: float, now_ms: float, hold_ms: float, slowdown: float
 ) -> None:
@@ -187,8 +204,8 @@ def _place_last_wave(
     run_ms = last_ms * slowdown * (1 + chain.sharing_slowdown * taken)
     lane.held = min(lane.work_ms / last_ms, min(share, kernel.last_width))
     lane.held_pressure = kernel.pressure
-    lane.held_until_ms = now_ms + (run_ms + chain.block_stall_ms * pressure)
-    after_ms = lane.held_until_ms + chain.start_stall_ms * pressure
+    lane.held_until_ms = now_ms + (run_ms + chain.stall_ms * STALL_ON_SMS * pressure)
+    after_ms = lane.held_until_ms + chain.stall_ms * (1 - STALL_ON_SMS) * pressure
     _queue_kernel(lane, chain, kernels, lane.kernel + ONE, after_ms)
 
 
@@ -200,6 +217,7 @@ def _place(
     chain: Record,
     kernels: Records,
     rank: tuple[int, float, float, bool],
+    unlike: bool,
     now_ms: float,
     stop_ms: float,
 ) -> tuple[float, float, bool]:
@@ -212,6 +230,8 @@ def _place(
     lane = lanes[front]
     kernel = kernels[lane.kernel]
     slowdown = max(chain.shared_time + chain.crowding * (crowd - 1), 0.1) if crowd > 0 else 1.0
+    if unlike:  # what copies of one model gain from each other is lost
+        slowdown = max(slowdown, 1.0) * device.unlike_time
     wave_ms, began_ms = kernel.wave_ms * lane.scale * slowdown, lane.began_ms
     lane.pressure = 0.0  # it feels only the others'
     while True:
@@ -242,6 +262,8 @@ def _place(
             lane.began_ms = began_ms
             return began_ms, now_ms, True
         if placed_ms <= change_ms:
+            if lane.priority > 0:
+                pressure = _pressure_on_urgent(lanes, busy, lane.priority, now_ms)
             _place_last_wave(lane, chain, kernels, share, pressure, placed_ms, slowdown)
             return began_ms, placed_ms, False
         lane.work_ms -= max(share, 0.0) * (change_ms - now_ms) * (1 / slowdown)
@@ -261,8 +283,9 @@ def _run_context(
 ) -> int:
     """Place kernels in order up to `until_ms`; return the first lane to finish, or NO_LANE."""
     now_ms, crowd = context.settled_ms, _crowd(len(busy))
-    finished, finish_ms = NO_LANE, inf
+    finished, finish_ms, unlike = NO_LANE, inf, False
     for index in busy:
+        unlike |= chains[lanes[index].chain].model != chains[lanes[busy[0]].chain].model
         if lanes[index].ready_ms == inf and lanes[index].held_until_ms < finish_ms:
             finished, finish_ms = int64(index), lanes[index].held_until_ms
     stopped = False
@@ -281,7 +304,7 @@ def _run_context(
             _run_alone(device, lanes, front, chain, kernels, spans, until_ms)
         if lane.kernel == kernel:
             began_ms, now_ms, stopped = _place(
-                device, lanes, busy, chain, kernels, rank, now_ms, stop_ms
+                device, lanes, busy, chain, kernels, rank, unlike, now_ms, stop_ms
             )
             if device.tracing and lane.held_until_ms > now_ms:
                 span = _log(device, spans, KERNEL_SPAN, front, began_ms, lane.held_until_ms)

@@ -71,7 +71,7 @@ class Gpu:
         """Return the chain that runs one batch of a model on `lane`."""
         key = (model_name, batch, float(self._lanes["ceiling"][lane]))
         if key not in self._known:
-            self._known[key] = self._add_chain(self._profile.models[model_name], *key[1:])
+            self._known[key] = self._add_chain(*key)
         return self._known[key]
 
     def submit(self, lane: int, chain: int, ready_ms: float, scale: float = 1.0) -> None:
@@ -118,8 +118,8 @@ class Gpu:
             records["context"] = [contexts[lane.process] for lane in lanes]
         return records
 
-    def _add_chain(self, model: Model, batch: int, ceiling: float) -> Chain:
-        figures = self._profile.gpu
+    def _add_chain(self, model_name: str, batch: int, ceiling: float) -> Chain:
+        figures, model = self._profile.gpu, self._profile.models[model_name]
         alone_ms = latency_ms(model, batch)
         launch_ms = figures.launch_us.value / 1e3 if model.launch_ms is None else model.launch_ms
         launch_ms = min(launch_ms, MOST_LAUNCH * alone_ms)
@@ -133,6 +133,7 @@ class Gpu:
         record = (
             first,
             first + len(kernels) - 1,
+            list(self._profile.models).index(model_name),
             model.one_submission,
             model.noise.value,
             *_interference(model, figures),
@@ -156,14 +157,13 @@ def _random_bits(seed: int, name: str) -> int:
 
 
 def _interference(model: Model, figures: GpuFigures) -> tuple[float, ...]:
-    """Return CHAIN's last five fields. Without a kernel list, `overlap` is already net of them."""
+    """Return CHAIN's last four fields. Without a kernel list, `overlap` is already net of them."""
     listed = bool(model.kernels)
     return (
         model.shared_time.value,
         (model.crowded_time.value - model.shared_time.value) / 2,
         figures.sharing_slowdown.value * listed,
-        figures.start_stall_us.value / 1e3 * listed,
-        figures.block_stall_us.value / 1e3 * listed,
+        figures.memory_stall_us.value / 1e3 * listed,
     )
 
 
@@ -178,6 +178,7 @@ def _device_record(setup: Setup, trace: tuple[float, float] | None) -> NDArray[A
     record["idle_switch_ms"] = idle_switch_us.value / 1e3
     record["wake_switch_ms"] = idle_switch_us.value / 1e3 * wake_factor
     record["block_wait"] = figures.block_wait.value
+    record["unlike_time"] = max(figures.unlike_time.value, 0.1)
     record["context"] = record["chosen"] = -1
     record["trace_from_ms"], record["trace_to_ms"] = trace or (inf, -inf)
     return record

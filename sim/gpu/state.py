@@ -24,13 +24,13 @@ CHAIN = np.dtype(
     [
         ("first", "u8"),
         ("closing", "u8"),
+        ("model", "i8"),
         ("one_submission", "i8"),
         ("noise", "f8"),
         ("shared_time", "f8"),  # stretches kernels beside one other busy stream
         ("crowding", "f8"),  # adds to that for each further doubling
         ("sharing_slowdown", "f8"),
-        ("start_stall_ms", "f8"),
-        ("block_stall_ms", "f8"),
+        ("stall_ms", "f8"),
     ]
 )
 
@@ -72,6 +72,7 @@ DEVICE = np.dtype(
         ("idle_switch_ms", "f8"),
         ("wake_switch_ms", "f8"),
         ("block_wait", "f8"),
+        ("unlike_time", "f8"),
         ("now_ms", "f8"),
         ("context", "i8"),  # loaded or being loaded; -1 at first
         ("chosen", "i8"),  # the context that goes next, if that is decided; otherwise -1

@@ -14,8 +14,7 @@ IDEAL = {
     "mps_kernel_us": 0,
     "block_wait": 1,
     "sharing_slowdown": 0,
-    "start_stall_us": 0,
-    "block_stall_us": 0,
+    "memory_stall_us": 0,
 }
 
 

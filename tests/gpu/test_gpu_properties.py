@@ -35,7 +35,7 @@ def test_no_job_beats_its_time_alone_and_the_gpu_does_no_more_than_it_can(bench,
 @given(sharings, jobs, st.lists(st.floats(0, 30), max_size=8))
 @settings(max_examples=150)
 def test_results_do_not_depend_on_how_often_the_host_looks(bench, sharing, drawn, steps):
-    costs = {"context_switch_us": 37.1, "sharing_slowdown": 0.93, "start_stall_us": 4.3}
+    costs = {"context_switch_us": 37.1, "sharing_slowdown": 0.93, "memory_stall_us": 4.3}
     at_once = bench.run(sharing, *build(bench, drawn), **costs)
     assert bench.run(sharing, *build(bench, drawn), steps=sorted(steps), **costs) == approx(at_once)
 

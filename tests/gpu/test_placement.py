@@ -76,13 +76,19 @@ def test_a_last_wave_runs_longer_beside_other_blocks(bench):
 def test_memory_pressure_delays_each_kernel_of_another_stream(bench):
     heavy, light = bench.model((0, 12, 4)), bench.model((0, 1, 1), (0, 1, 1))
     pressure = 0.5 * 12 / 12.012
-    ends_ms = bench.run(ONE, (heavy, 0), (light, 1), start_stall_us=100, block_stall_us=10)
-    assert ends_ms == approx([12, 3 + pressure * (0.1 + 2 * 0.01)])
+    ends_ms = bench.run(ONE, (heavy, 0), (light, 1), memory_stall_us=100)
+    assert ends_ms == approx([12, 3 + pressure * (0.06 + 2 * 0.04)])
 
 
 def test_crowding_grows_with_each_doubling_of_busy_streams(bench):
     narrow = bench.model((0, 1, 1), shared_time=1.1, crowded_time=1.3)
     assert bench.run(ONE, *[(narrow, 0)] * 4) == approx([1.2] * 4)
+
+
+def test_unlike_models_slow_each_other_only_while_both_are_busy(bench):
+    narrow = bench.model((0, 1, 1))
+    ends_ms = bench.run(ONE, (narrow, 0), (narrow, 0), (narrow, 5), unlike_time=1.1)
+    assert ends_ms == approx([1.1, 1.1, 6])
 
 
 def test_overlap_is_the_most_that_many_streams_gain(bench):
