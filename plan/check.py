@@ -11,6 +11,7 @@ FULL = 0.97
 """From this load, more streams cannot cure a miss."""
 
 _STRESS_A_LOST_SHARE = 10  # losing 5% of the frames counts as a P99 that is 50% over
+_LONG_WAIT = 0.35  # of the mean latency
 _OVERLOADED_STRESS = 2
 _OUT_OF_MEMORY_STRESS = 100
 
@@ -37,12 +38,26 @@ class Check:
             return load.share_range[1]
         return (load and load.share) or 0.0
 
+    @property
+    def missing(self) -> list[EntryMetrics]:
+        """The entries whose `slo` is not met."""
+        return [e for e in self.streams if e.verdict and e.verdict.outcome != "met"]
+
+    @property
+    def waits_for_batches(self) -> bool:
+        """Whether the entries that miss spend much of their latency waiting for a batch to fill."""
+        waits = [(e.time_ms.get("batch_wait", 0), e.mean_ms or 0) for e in self.missing]
+        return bool(waits) and all(wait_ms > _LONG_WAIT * mean_ms for wait_ms, mean_ms in waits)
+
     def saturated(self, outlook: Outlook) -> bool:
-        """Return whether it misses with a resource full, so that anything larger misses too."""
+        """Return whether it misses with a resource full, so that anything larger misses too.
+
+        A closed loop can fill the GPU beside an entry that only lacks frames for its batches.
+        """
         if self.holds(outlook):
             return False
-        memory = self.share("memory", outlook) > 1
-        return memory or any((load.share or 0) >= FULL for load in self.loads)
+        full = any((load.share or 0) >= FULL for load in self.loads)
+        return self.share("memory", outlook) > 1 or (full and not self.waits_for_batches)
 
     def stress(self, outlook: Outlook) -> float:
         """Return how near the worst target is to its limit: at most 1 exactly when it `holds`."""

@@ -108,7 +108,8 @@ def unlisted_modes(lab: Lab, modes: Sequence[Option], shown: Sequence[Option]) -
     """Yield a sentence on the sharing modes that were tried by themselves and are not shown."""
     listed_moves = [option.moves for option in shown]
     found = [
-        f"about {lab.growth.words(option.step)} with {option.moves[0].summary}"
+        f"{'about ' + lab.growth.words(option.step) if option.step else 'none'}"
+        f" with {option.moves[0].summary}"
         for option in modes
         if option.moves not in listed_moves
     ]

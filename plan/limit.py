@@ -70,9 +70,10 @@ def limit_of(failed: Check) -> Limit:
 def _full_load(failed: Check) -> Load | None:
     """Return the resource that is full, or nearly: surely if any is, or else maybe."""
     memory = next(load for load in failed.loads if load.resource == "memory")
-    streams_hold = all(str(entry.verdict or "met") == "met" for entry in failed.streams)
-    if not memory.fits or (streams_hold and failed.share("memory", "cautious") > 1):
+    if not memory.fits or (not failed.missing and failed.share("memory", "cautious") > 1):
         return memory
+    if failed.waits_for_batches:
+        return None
     outlooks: tuple[Outlook, ...] = ("nominal", "cautious")
     for outlook in outlooks:
         shares = {load: failed.share(load.resource, outlook) for load in failed.loads}
@@ -84,14 +85,13 @@ def _full_load(failed: Check) -> Load | None:
 
 
 def _longest_wait(failed: Check) -> str:
-    """Return where the entries that miss spend their time, when no resource is full."""
-    missing = [e for e in failed.streams if e.verdict and e.verdict.outcome != "met"]
-    spent = {part: sum(e.time_ms.get(part, 0) for e in missing) for part in ("batch_wait", "cpu")}
-    if sum(entry.count for entry in failed.streams) == 1:
-        return "batching" if spent["batch_wait"] > 0 else "latency"
-    if spent["batch_wait"] > sum(e.mean_ms or 0 for e in missing) / 2:
+    """Return what the entries that miss wait for, when no resource is full."""
+    if failed.waits_for_batches:
         return "batching"
-    return "cpu" if spent["cpu"] and failed.share("cpu") > failed.share("gpu") else "gpu"
+    if sum(entry.count for entry in failed.streams) == 1:
+        return "latency"
+    uses_cpu = any(entry.time_ms.get("cpu") for entry in failed.missing)
+    return "cpu" if uses_cpu and failed.share("cpu") > failed.share("gpu") else "gpu"
 
 
 def ceilings(points: Sequence[tuple[float, Check]], planned: Check) -> Iterator[Ceiling]:

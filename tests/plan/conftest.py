@@ -8,6 +8,7 @@ from jetplan.sim.answer import ranges, simulate
 DEVICE = {
     "name": "exact",
     "sms": 8,
+    "p99_error": {"time-slicing": 0, "mps": 0, "single-process": 0},
     "gpu": {"timeslice_ms": 20, "context_switch_us": 0, "launch_us": 0, "mps_kernel_us": 0},
     "board": {"cpu_cores": 4, "engine_mb": 0, "frame_mb": 0, "decode_buffers": 0},
 }

@@ -59,6 +59,13 @@ def test_a_fixed_batch_fits_many_where_it_does_not_fit_few(scenario):
     assert any("Fewer is not safer" in note for note in found.notes)
 
 
+def test_a_busy_background_does_not_hide_the_counts_that_fill_a_batch(scenario):
+    loop = {"name": "loop", "model": "small", "fps": "max"}
+    batching = {"max_batch": 4, "fixed": True}
+    keys = {"latency_ms": {1: 10, 4: 20}, "batching": batching, "slo": {"p99_ms": 140}}
+    assert plan(scenario(loop, top={"duration_s": 5}, **keys)).max_count >= 8
+
+
 def test_a_count_that_fails_on_fresh_draws_is_lowered(scenario, monkeypatch):
     real = trials.full_check
 

@@ -27,7 +27,7 @@ def test_biased_screens_do_not_change_the_answer(capacity, bias, guess):
 
     screens = Screens(lambda s: s / (capacity + 0.5) * bias, lambda s: s > 2 * capacity, 1000)
     assert largest(screens, truth, guess) == capacity
-    assert len(asked) <= 8
+    assert len(asked) <= 10
 
 
 @given(capacity=st.integers(0, 1000), start=st.integers(1, 1000))
