@@ -11,6 +11,8 @@ from ..sim.formats.machine import Machine
 from ..sim.formats.runs import write_run
 from ..sim.formats.scenario import Scenario
 
+_UNDISTURBED_CPU_SHARE = 0.9
+
 
 @dataclass(frozen=True)
 class Measurement:
@@ -33,7 +35,13 @@ class Measurement:
 def doubts(machine: Machine) -> list[str]:
     """Return the reasons not to take a run at face value."""
     stand_ins = [name for name, kind in machine.engines.items() if kind == "synthetic"]
+    cpu_share = min((worker.cpu_share or 1 for worker in machine.workers), default=1)
     doubts = [
+        (
+            machine.polling == "spin" and cpu_share < _UNDISTURBED_CPU_SHARE,
+            "other programs kept a worker off its CPU core, which adds to the latencies. Stop them"
+            " and measure again",
+        ),
         (
             stand_ins,
             f"synthetic kernels stood in for {', '.join(stand_ins)}. Give `engine` to run the"

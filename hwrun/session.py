@@ -1,12 +1,13 @@
 """Scenarios executed on this machine's GPU."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..sim.board.models import used_models
 from ..sim.errors import MachineError
+from ..sim.formats.frames import Frames
 from ..sim.formats.load import load_scenario
 from ..sim.formats.scenario import Scenario
 from .board import find_board
@@ -31,7 +32,10 @@ def quiet(what: str, done: float) -> None:
 
 
 class Session:
-    """A GPU and the models ready for it. Workers and their networks are kept between runs."""
+    """A GPU and the models ready for it. Workers and their networks are kept between runs.
+
+    After a worker has failed, the session must be closed.
+    """
 
     def __init__(self, crew: Crew) -> None:
         self.crew = crew
@@ -43,7 +47,7 @@ class Session:
         for name, spec in specs.items():
             builds = bool(spec.path and spec.path.suffix.lower() == ".onnx")
             if builds or spec.kind == "synthetic":
-                progress(f"Building {name} (cached)" if builds else f"Tuning {name}", 0)
+                progress(f"Building {name}, which is done once" if builds else f"Tuning {name}", 0)
                 (worker,) = self.crew.hire([Settings()])
                 worker.label = name
                 spec = self.crew.ask(worker, "prepare", spec, patience=_BUILD_PATIENCE**builds)
@@ -66,8 +70,28 @@ class Session:
         specs = {name: self.specs[name] for _, name in used_models(scenario)}
         assignments = assign(scenario, specs, seed)
         workers, loads = self._load(assignments)
-        records = tuple(map(Assignment.confirm, assignments, loads))
+        records = list(map(Assignment.confirm, assignments, loads))
         others = self.board.sensors.other_users(self.crew.pids())
+        parts, cpu_shares, readings = self._execute(scenario, workers, progress)
+        others += self.board.sensors.other_users(self.crew.pids())
+        found = {
+            **readings,
+            **{library: v for loaded in loads for library, v in loaded.versions.items()},
+            "sms": scenario.gpu.sm_limit or self.board.facts.sms,
+            "other_users": (*self.board.machine.other_users, *dict.fromkeys(others)),
+            "engines": {name: spec.kind for name, spec in specs.items()},
+            "polling": "spin" if assignments[0].job.spin else "nap",
+            "workers": tuple(
+                record.model_copy(update={"cpu_share": round(share, 2)})
+                for record, share in zip(records, cpu_shares, strict=True)
+            ),
+        }
+        return Measurement(scenario, join(parts), self.board.machine.model_copy(update=found))
+
+    def _execute(
+        self, scenario: Scenario, workers: list[Worker], progress: Progress
+    ) -> tuple[Sequence[Frames], Sequence[float], dict[str, object]]:
+        """Return each loaded worker's frames and CPU share, and what the sensors read."""
         origin_s, length_s = time.monotonic() + _LEAD_S, scenario.warmup_s + scenario.duration_s
         monitor = Monitor(self.board.sensors, origin_s + scenario.warmup_s)
 
@@ -79,21 +103,11 @@ class Session:
 
         for worker in workers:
             worker.send("run", origin_s)
-        frames = join(self.crew.gather(workers, tick))
+        parts, cpu_shares = zip(*self.crew.gather(workers, tick), strict=True)
         for worker in workers:
             worker.send("unload")
         self.crew.gather(workers)
-        others += self.board.sensors.other_users(self.crew.pids())
-        found = {
-            **monitor.summary(),
-            **{library: v for loaded in loads for library, v in loaded.versions.items()},
-            "sms": scenario.gpu.sm_limit or self.board.facts.sms,
-            "other_users": (*self.board.machine.other_users, *dict.fromkeys(others)),
-            "engines": {name: spec.kind for name, spec in specs.items()},
-            "polling": "spin" if assignments[0].job.spin else "nap",
-            "workers": records,
-        }
-        return Measurement(scenario, frames, self.board.machine.model_copy(update=found))
+        return parts, cpu_shares, monitor.summary()
 
     def _load(self, assignments: list[Assignment]) -> tuple[list[Worker], list[Loaded]]:
         wanted = [assignment.settings for assignment in assignments]

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -85,10 +86,12 @@ class Tasks:
             versions={k: v for each in self._networks.values() for k, v in each.versions.items()},
         )
 
-    def run(self, origin_s: float) -> Frames:
-        """Execute the loaded job, whose time zero is the monotonic time `origin_s`."""
+    def run(self, origin_s: float) -> tuple[Frames, float]:
+        """Execute the loaded job from the monotonic time `origin_s`. Also returns its CPU share."""
         assert self._run
-        return self._run.run(origin_s, lambda: self._connection.send(Heartbeat()))
+        began_s, used_s = time.monotonic(), time.process_time()
+        frames = self._run.run(origin_s, lambda: self._connection.send(Heartbeat()))
+        return frames, (time.process_time() - used_s) / (time.monotonic() - began_s)
 
     def unload(self) -> None:
         """Free the last run's engines, which must wait until no process is still measuring."""

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _SET_PARENT_DEATH_SIGNAL = 1
 _SET_TIMER_SLACK = 29
+_LAST_WAIT_S = 10
 
 
 def _explained(error: Exception) -> JetplanError:
@@ -49,6 +50,7 @@ def _answer_calls(connection: Connection) -> None:
                 answer = _explained(error)
             connection.send(answer)
     finally:
+        signal.alarm(_LAST_WAIT_S)
         if tasks:
             tasks.finish()  # an MPS client that dies with work in flight can take others with it
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,7 +29,7 @@ from .survey import survey
 from .workloads import FIT, FRESH, WARMUP_S, Subject, Workload, workloads
 
 _STATE_FILE = "campaign.yaml"
-_LOADING_S = 1.0  # a guess for each run, for the time left
+_LOADING_S = 2.0  # a guess for each run, for the time left
 _USABLE_MEMORY = 0.85
 
 
@@ -67,8 +68,10 @@ def measure_board(
     The runs name `device` as theirs. Of the scenario, only its models, `gpu.sm_limit` and what it
     states about the board count. Raises InputError if `folder` holds anything else.
     """
-    specs = engine_specs(scenario)
-    check_writable(folder, force=(folder / _STATE_FILE).exists() or _is_unfinished_survey(folder))
+    specs, began_s = engine_specs(scenario), time.monotonic()
+    if folder.exists() and not ((folder / _STATE_FILE).exists() or _is_unfinished_survey(folder)):
+        raise InputError(f"{folder} holds something else. Name a new folder with --runs")
+    check_writable(folder, force=True)
     with open_session(patience_s) as session:
         session.check(edit(scenario, {"sharing": "time-slicing"}))
         subject = _digest(session.board.machine, scenario.gpu.sm_limit, list(specs.values()))
@@ -83,7 +86,7 @@ def measure_board(
         if len(fitting) < len(planned):
             notes.append(f"runs of more than {most} processes were left out, for lack of memory")
         missing = [workload for workload in fitting if not (folder / workload.path).exists()]
-        _measure(session, missing, folder, progress)
+        _measure(session, missing, folder, progress, time.monotonic() - began_s)
     for workload in fitting:
         notes += doubts(load_section(Machine, folder / workload.path / MACHINE_FILE))
     reused = len(fitting) - len(missing)
@@ -163,12 +166,15 @@ def _most_processes(probes: Probes) -> int:
     return max(2, int(room_mb / max(1, (probes.process_mb or 0) + sum(kept_mb))))
 
 
-def _measure(session: Session, runs: Sequence[Workload], folder: Path, progress: Progress) -> None:
+def _measure(
+    session: Session, runs: Sequence[Workload], folder: Path, progress: Progress, spent_s: float
+) -> None:
     costs_s = [run.scenario.warmup_s + run.scenario.duration_s + _LOADING_S for run in runs]
     for place, run in enumerate(runs):
 
         def report(_: str, done: float, place: int = place, name: str = run.path.name) -> None:
-            share = (sum(costs_s[:place]) + done * costs_s[place]) / sum(costs_s)
+            done_s = spent_s + sum(costs_s[:place]) + done * costs_s[place]
+            share = done_s / (spent_s + sum(costs_s))
             progress(f"Run {place + 1} of {len(runs)}: {name}", share)
 
         session.measure(run.scenario, progress=report).save(folder / run.path)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,14 @@ from ...sim.formats.write import atomic
 from .spec import EngineSpec
 
 
+@cache
+def logger() -> Any:
+    """Return the process's one logger, which TensorRT keeps using, with the plug-ins loaded."""
+    shared = trt.Logger(trt.Logger.WARNING)
+    trt.init_libnvinfer_plugins(shared, "")
+    return shared
+
+
 def cached_engine(spec: EngineSpec, gpu: str) -> Path:
     """Return the engine for an ONNX model on the GPU that `gpu` describes, building it if need be.
 
@@ -20,8 +29,8 @@ def cached_engine(spec: EngineSpec, gpu: str) -> Path:
     assert spec.path
     settings = (trt.__version__, gpu, spec.precision, spec.input_shape, spec.max_batch)
     digest = hashlib.sha256(repr(settings).encode() + spec.path.read_bytes()).hexdigest()
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "jetplan"
-    path = cache / f"{spec.path.stem[:60]}-{digest[:16]}.engine"
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "jetplan"
+    path = folder / f"{spec.path.stem[:60]}-{digest[:16]}.engine"
     if not path.exists():
         plan = _build(spec)
         with atomic(path, force=True) as draft:
@@ -30,19 +39,21 @@ def cached_engine(spec: EngineSpec, gpu: str) -> Path:
 
 
 def _build(spec: EngineSpec) -> bytes:
-    logger = trt.Logger(trt.Logger.WARNING)
-    trt.init_libnvinfer_plugins(logger, "")
-    builder = trt.Builder(logger)
+    builder = trt.Builder(logger())
     explicit_batch = getattr(trt.NetworkDefinitionCreationFlag, "EXPLICIT_BATCH", None)
     network = builder.create_network(0 if explicit_batch is None else 1 << int(explicit_batch))
-    parser = trt.OnnxParser(network, logger)
-    if not parser.parse_from_file(str(spec.path)):
+    parser = trt.OnnxParser(network, logger())
+    if not (parser.parse_from_file(str(spec.path)) and network.num_outputs):
         reason = parser.get_error(0).desc() if parser.num_errors else "it is not an ONNX model"
         raise InputError(f"TensorRT {trt.__version__} can't read {spec.path}: {reason}")
     config = builder.create_builder_config()
     config.max_aux_streams = 0  # layers on streams of their own might not inherit the priority
     _set_precision(spec, network, config)
-    config.add_optimization_profile(_batch_profile(spec, builder, network))
+    if shapes := _shape_limits(spec, network):
+        profile = builder.create_optimization_profile()
+        for name, (smallest, largest) in shapes.items():
+            profile.set_shape(name, smallest, largest, largest)
+        config.add_optimization_profile(profile)
     plan = builder.build_serialized_network(network, config)
     if plan is None:
         raise MachineError(
@@ -73,8 +84,8 @@ def _layers(network: Any) -> list[Any]:
 
 def _tensors(network: Any) -> list[Any]:
     inputs = [network.get_input(index) for index in range(network.num_inputs)]
-    layers = _layers(network)
-    return inputs + [layer.get_output(i) for layer in layers for i in range(layer.num_outputs)]
+    outputs = (layer.get_output(i) for layer in _layers(network) for i in range(layer.num_outputs))
+    return inputs + [tensor for tensor in outputs if tensor is not None]
 
 
 def _file_precision(network: Any) -> str:
@@ -89,8 +100,9 @@ def _set_placeholder_ranges(network: Any) -> None:
         tensor.set_dynamic_range(-4.0, 4.0)
 
 
-def _batch_profile(spec: EngineSpec, builder: Any, network: Any) -> Any:
-    profile = builder.create_optimization_profile()
+def _shape_limits(spec: EngineSpec, network: Any) -> dict[str, list[tuple[int, ...]]]:
+    """Return the smallest and largest shape of each input that has an open dimension."""
+    limits = {}
     for index in range(network.num_inputs):
         tensor = network.get_input(index)
         if not (shape := tuple(tensor.shape)):
@@ -103,6 +115,6 @@ def _batch_profile(spec: EngineSpec, builder: Any, network: Any) -> Any:
                 " open. Give the first input's sizes after the batch as `input_shape`"
             )
         if -1 in shape:
-            smallest, largest = (1, spec.max_batch) if shape[0] == -1 else (shape[0], shape[0])
-            profile.set_shape(tensor.name, (smallest, *frame), (largest, *frame), (largest, *frame))
-    return profile
+            batches = (1, spec.max_batch) if shape[0] == -1 else (shape[0], shape[0])
+            limits[tensor.name] = [(batch, *frame) for batch in batches]
+    return limits

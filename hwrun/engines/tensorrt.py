@@ -13,6 +13,7 @@ import numpy as np
 import tensorrt as trt
 
 from ...sim.errors import InputError
+from .build import logger
 from .cuda import Buffer, Launch, Stream
 from .engine import KernelTable, make_launch, sample_input
 from .spec import EngineSpec
@@ -50,9 +51,7 @@ class TensorRtNetwork:
     def __init__(self, spec: EngineSpec) -> None:
         self.versions = {"tensorrt": str(trt.__version__)}
         self._spec = spec
-        self._logger = trt.Logger(trt.Logger.WARNING)
-        trt.init_libnvinfer_plugins(self._logger, "")
-        self._runtime = trt.Runtime(self._logger)
+        self._runtime = trt.Runtime(logger())
         self._engine = engine = self._deserialise()
         names = [engine.get_tensor_name(index) for index in range(engine.num_io_tensors)]
         inputs = [name for name in names if engine.get_tensor_mode(name) == trt.TensorIOMode.INPUT]

@@ -25,6 +25,8 @@ class WorkerRecord(Section):
     """The SMs that it could use, after any thread percentage or SM limit."""
     priorities: tuple[int, ...]
     """The CUDA priority of each of its CUDA streams."""
+    cpu_share: Number | None = None
+    """The share of a core that it had during the run. Near 1 for one that spins undisturbed."""
     work_queues: Count | None = None
     """`CUDA_DEVICE_MAX_CONNECTIONS`, where the driver's default was too few."""
 

@@ -9,8 +9,7 @@ import statistics
 import sys
 from pathlib import Path
 
-from jetplan.hwrun.models import engine_specs
-from jetplan.hwrun.session import open_session
+from bench import measure_missing
 from jetplan.sim.answer.metrics import measure
 from jetplan.sim.formats.load import edit, load_scenario
 from jetplan.sim.formats.runs import SCENARIO_FILE, read_run
@@ -30,15 +29,6 @@ def runnable(folder: Path) -> Scenario:
     return edit(scenario, {"models": models, "gpu.sm_limit": 8})
 
 
-def rerun(recorded: list[Path], out: Path) -> None:
-    """Measure each recorded run into `out`, one sharing mode after another."""
-    scenarios = {folder.name: runnable(folder) for folder in recorded}
-    with open_session() as session:
-        for name, scenario in sorted(scenarios.items(), key=lambda item: item[1].sharing):
-            session.prepare(engine_specs(scenario))
-            session.measure(scenario).save(out / name)
-
-
 def p99s_ms(folder: Path) -> dict[str, float | None]:
     """Return each entry's P99."""
     run = read_run(folder)
@@ -51,15 +41,15 @@ def differences(recorded: list[Path], out: Path) -> dict[str, float]:
     for folder in recorded:
         again = p99s_ms(out / folder.name)
         for entry, p99_ms in p99s_ms(folder).items():
-            assert p99_ms and (again_ms := again[entry])
+            again_ms = again[entry]
+            assert p99_ms and again_ms, "none of these workloads is overloaded"
             found[f"{folder.name} {entry}"] = again_ms / p99_ms - 1
     return found
 
 
 if __name__ == "__main__":
     out, *recorded = map(Path, sys.argv[1:])
-    if missing := [folder for folder in recorded if not (out / folder.name).exists()]:
-        rerun(missing, out)
+    measure_missing({out / folder.name: runnable(folder) for folder in recorded})
     found = differences(recorded, out)
     for name, difference in found.items():
         print(f"{name:45} {difference:+.1%}")

@@ -88,7 +88,12 @@ class Stream:
 
 
 class Event:
+    records = 0
+
     def record(self, stream):
+        self.records += 1
+        if self.records == 10:
+            log("steady")
         self.at = max(stream.busy_until, time.monotonic())
 
     def query(self):

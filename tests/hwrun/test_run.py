@@ -1,0 +1,105 @@
+"""Whole runs. The clock is real, so times are checked only against what they can't be below."""
+
+import numpy as np
+import pytest
+from jetplan.hwrun.models import engine_specs
+from jetplan.hwrun.session import open_session, run
+from jetplan.sim.board.setup import resolve
+from jetplan.sim.formats.load import load_scenario
+from jetplan.sim.formats.runs import read_run
+from jetplan.sim.host.assemble import sources
+
+URGENT = {"name": "urgent", "priority": "high"}
+
+
+def test_the_command_writes_a_run_and_prints_it_beside_the_prediction(gpu, cli, scenario_file):
+    entry = {"count": 2, "slo": {"p99_ms": 0.1}}
+    file = scenario_file(entry, sharing="single-process", device="orin-nx-16gb")
+    folder = file.parent / "run"
+    outcome = cli("run", file, "-o", folder, "--json", "--seed", 3)
+    assert outcome.code == 1
+    assert outcome.json["verdict"] == "missed"
+    assert outcome.json["predicted"]["streams"][0]["name"] == "cam"
+    assert "synthetic kernels stood in for net" in outcome.err
+    assert "not for this machine" in outcome.err
+    saved = read_run(folder)
+    assert saved.machine.hardware == "Pretend GPU"
+    assert outcome.json["streams"][0]["samples"] == len(saved.frames) == 30
+    schedules, _ = sources(resolve(load_scenario(file)), 3, 0, {})
+    assert saved.frames.arrivals()["cam/1"] == pytest.approx(schedules[1], abs=1e-3)
+    assert (saved.frames.extra["event_ms"] > 0).all()
+    assert (saved.frames.start_ms >= saved.frames.arrival_ms).all()
+
+    again = cli("run", file, "-o", folder)
+    assert again.code == 2
+    assert "--force" in again.err
+    assert "Measured against predicted" in cli("run", file, "-o", folder, "--force").out
+
+
+def test_each_sharing_mode_gets_its_processes_priorities_and_daemon(gpu, scenario_file):
+    def measured(sharing, **urgent):
+        return session.measure(load_scenario(scenario_file({}, URGENT | urgent, sharing=sharing)))
+
+    with open_session() as session:
+        session.prepare(engine_specs(load_scenario(scenario_file())))
+        sliced = measured("time-slicing").machine.workers
+        started = len(gpu.events("init"))
+        measured("time-slicing")
+        assert len(gpu.events("init")) == started == 2
+        (single,) = measured("single-process").machine.workers
+        shared = measured("mps", mps_thread_percent=50).machine.workers
+    assert [(w.streams, w.mps, w.priorities) for w in sliced] == [
+        (("cam/0",), False, (0,)),
+        (("urgent/0",), False, (-1,)),
+    ]
+    assert (single.priorities, single.work_queues) == ((0, -1), 32)
+    assert [(w.mps, w.sms) for w in shared] == [(True, 8), (True, 4)]
+    assert (gpu.state / "daemon-quit").exists()
+    assert len(gpu.events("synchronised")) == len(gpu.events("init"))
+
+
+def test_queues_batches_skipping_age_and_the_muxer_act_as_simulated(gpu, scenario_file):
+    together = {"count": 4, "phase_ms": [0] * 4}
+    entries = [
+        {"name": "batched", **together, "batching": {"max_batch": 4, "fixed": True}},
+        {"name": "muxed", **together, "muxer": {"batch_size": 4}, "batching": {"max_batch": 2}},
+        {"name": "skipping", "phase_ms": [0], "infer_every": 3},
+        {"name": "bounded", "fps": 2000, "queue": {"size": 1}},
+        {"name": "ageing", "fps": 2000, "max_age_ms": 1},
+        {"name": "loop", "fps": "max", "pause_ms": 5},
+        {"name": "offline", "count": 2, "fps": [0, 50]},
+    ]
+    measured = run(scenario_file(*entries, sharing="single-process", gpu={"sm_limit": 8}))
+    table = measured.frames.to_pandas()
+    rows = dict(list(table.groupby(table["stream"].str.split("/").str[0])))
+    assert set(rows["batched"]["batch"]) == {4}
+    assert set(rows["muxed"]["batch"]) == {2}
+    assert list(rows["skipping"]["skipped"]) == [False, True, True] * 5
+    for name in ("bounded", "ageing"):
+        assert len(rows[name]) == 600
+        assert rows[name]["end_ms"].isna().sum() > 300
+    assert (rows["ageing"]["start_ms"] - rows["ageing"]["arrival_ms"]).median() < 2
+    loop = rows["loop"]
+    assert (loop["arrival_ms"].to_numpy()[1:] - loop["end_ms"].to_numpy()[:-1] >= 5).all()
+    assert set(rows["offline"]["stream"]) == {"offline/1"}
+
+
+@pytest.mark.parametrize("pipelined, lock", [(False, True), (True, True), (True, False)])
+def test_cpu_stages_and_cascades_take_their_time(gpu, scenario_file, pipelined, lock):
+    stage = {"model": "net", "crops": 5, "batching": {"max_batch": 4}}
+    entry = {"fps": 20, "preprocess_ms": 7, "postprocess_ms": 3, "cascade": [stage]}
+    file = scenario_file(entry | {"pipelined": pipelined}, cpu={"interpreter_lock": lock})
+    frames = run(file).frames
+    assert len(frames) == 6
+    assert (frames.start_ms - frames.arrival_ms >= 7).all()
+    after_inference_ms = frames.end_ms - frames.start_ms - frames.extra["event_ms"]
+    assert (after_inference_ms >= 3 + 0.8 * (4 + 2)).all()
+
+
+def test_a_stand_in_takes_its_latency_and_copies_its_input(gpu, scenario_file):
+    model = {"latency_ms": 3, "input_shape": [3, 10, 10], "cuda_graph": False, "kernel_count": 5}
+    measured = run(scenario_file(models={"net": model}, gpu={"sm_limit": 4}, cpu={"cores": 1}))
+    assert np.min(measured.frames.extra["event_ms"]) == pytest.approx(3, rel=0.2)
+    assert {event["bytes"] for event in gpu.events("upload")} == {3 * 10 * 10 * 4}
+    assert not gpu.events("captured")
+    assert measured.machine.sms == 4

@@ -1,0 +1,34 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 58, mean: 61, max: 63}
+temperature_c: {min: 42, mean: 42, max: 42}
+power_w: {min: 134.1, mean: 142.4, max: 144.7}
+throttled: []
+other_users: []
+engines: {mobilenetv2-512: pytorch}
+polling: spin
+workers:
+- streams: [cams/0]
+  mps: true
+  sms: 8
+  priorities: [0]
+- streams: [cams/1]
+  mps: true
+  sms: 8
+  priorities: [0]
+- streams: [cams/2]
+  mps: true
+  sms: 8
+  priorities: [0]
+- streams: [cams/3]
+  mps: true
+  sms: 8
+  priorities: [0]

@@ -1,0 +1,23 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 57, mean: 62.4, max: 69}
+temperature_c: {min: 41, mean: 41, max: 41}
+power_w: {min: 139, mean: 150.6, max: 154}
+throttled: []
+other_users: []
+engines: {resnet18-224: pytorch, resnet50-640: pytorch, vit-b32-224: pytorch}
+polling: spin
+workers:
+- streams: [a/0, b/0, b/1, c/0, c/1]
+  mps: false
+  sms: 8
+  priorities: [0, 0, 0, 0, 0]
+  work_queues: 32

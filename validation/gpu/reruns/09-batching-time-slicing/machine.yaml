@@ -1,0 +1,26 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 73, mean: 73.8, max: 76}
+temperature_c: {min: 40, mean: 40, max: 40}
+power_w: {min: 136.4, mean: 148.2, max: 151.5}
+throttled: []
+other_users: []
+engines: {resnet18-224: pytorch, mobilenetv2-512: pytorch}
+polling: spin
+workers:
+- streams: [batched/0, batched/1, batched/2, batched/3, batched/4]
+  mps: false
+  sms: 8
+  priorities: [0]
+- streams: [other/0]
+  mps: false
+  sms: 8
+  priorities: [0]

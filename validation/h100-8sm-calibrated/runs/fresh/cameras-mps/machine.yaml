@@ -1,0 +1,34 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 64, mean: 67.5, max: 71}
+temperature_c: {min: 40, mean: 40, max: 40}
+power_w: {min: 134.3, mean: 141, max: 143.3}
+throttled: []
+other_users: []
+engines: {densenet121-224: pytorch, efficientnet-b0-384: pytorch}
+polling: spin
+workers:
+- streams: [a/0]
+  mps: true
+  sms: 8
+  priorities: [0]
+- streams: [a/1]
+  mps: true
+  sms: 8
+  priorities: [0]
+- streams: [b/0]
+  mps: true
+  sms: 8
+  priorities: [0]
+- streams: [b/1]
+  mps: true
+  sms: 8
+  priorities: [0]

@@ -1,0 +1,23 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 64, mean: 65.8, max: 69}
+temperature_c: {min: 40, mean: 40, max: 40}
+power_w: {min: 131.7, mean: 138.9, max: 141.4}
+throttled: []
+other_users: []
+engines: {efficientnet-b0-384: pytorch, densenet121-224: pytorch}
+polling: spin
+workers:
+- streams: [urgent/0, background/0, background/1, background/2]
+  mps: false
+  sms: 8
+  priorities: [-1, 0, 0, 0]
+  work_queues: 32

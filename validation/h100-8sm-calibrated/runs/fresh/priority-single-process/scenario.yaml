@@ -1,0 +1,16 @@
+version: 1
+device: ../../../profile.yaml
+sharing: single-process
+warmup_s: 0.5
+duration_s: 4
+gpu: {sm_limit: 8}
+models:
+  densenet121-224:
+    torch: densenet121
+    input_shape: [3, 224, 224]
+  efficientnet-b0-384:
+    torch: efficientnet_b0
+    input_shape: [3, 384, 384]
+streams:
+- {name: urgent, model: efficientnet-b0-384, count: 1, fps: 80.92, priority: high}
+- {name: background, model: densenet121-224, count: 3, fps: 42.88}

@@ -1,0 +1,24 @@
+version: 1
+device: ../../h100-8sm-calibrated/profile.yaml
+sharing: mps
+warmup_s: 0.5
+duration_s: 8
+gpu: {sm_limit: 8}
+models:
+  densenet121-224:
+    torch: densenet121
+    input_shape: [3, 224, 224]
+  efficientnet-b0-384:
+    torch: efficientnet_b0
+    input_shape: [3, 384, 384]
+streams:
+- name: cameras
+  model: efficientnet-b0-384
+  count: 3
+  fps: 25
+  preprocess_ms: {mean: 6, sd: 1.5}
+  postprocess_ms: 2
+  cascade:
+  - model: densenet121-224
+    crops: {mean: 1.5}
+    batching: {max_batch: 4}

@@ -1,0 +1,29 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 50, mean: 62.4, max: 69}
+temperature_c: {min: 41, mean: 41, max: 41}
+power_w: {min: 128.2, mean: 135.4, max: 138.5}
+throttled: []
+other_users: []
+engines: {efficientnet-b0-384: pytorch, densenet121-224: pytorch}
+polling: spin
+workers:
+- streams: [cameras/0, cameras/1, cameras/2, cameras/3]
+  mps: false
+  sms: 8
+  priorities: [0, 0]
+  cpu_share: 1
+  work_queues: 32
+- streams: [requests/0]
+  mps: false
+  sms: 8
+  priorities: [0]
+  cpu_share: 1

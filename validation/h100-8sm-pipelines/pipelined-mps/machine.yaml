@@ -1,0 +1,30 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 64, mean: 66.4, max: 71}
+temperature_c: {min: 44, mean: 44, max: 44}
+power_w: {min: 133.9, mean: 139.6, max: 140.8}
+throttled: []
+other_users: []
+engines: {efficientnet-b0-384: pytorch, densenet121-224: pytorch}
+polling: spin
+workers:
+- streams: [cameras/0]
+  mps: true
+  sms: 8
+  priorities: [0, 0]
+  cpu_share: 1
+  work_queues: 4
+- streams: [cameras/1]
+  mps: true
+  sms: 8
+  priorities: [0, 0]
+  cpu_share: 1
+  work_queues: 4

@@ -1,0 +1,42 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 52, mean: 54.1, max: 55}
+temperature_c: {min: 40, mean: 40, max: 40}
+power_w: {min: 126.4, mean: 132.6, max: 133.9}
+throttled: []
+other_users: []
+engines: {efficientnet-b0-384: pytorch, densenet121-224: pytorch}
+polling: nap
+workers:
+- streams: [cameras/0]
+  mps: false
+  sms: 8
+  priorities: [0, 0]
+  cpu_share: 0.26
+  work_queues: 32
+- streams: [cameras/1]
+  mps: false
+  sms: 8
+  priorities: [0, 0]
+  cpu_share: 0.26
+  work_queues: 32
+- streams: [cameras/2]
+  mps: false
+  sms: 8
+  priorities: [0, 0]
+  cpu_share: 0.26
+  work_queues: 32
+- streams: [cameras/3]
+  mps: false
+  sms: 8
+  priorities: [0, 0]
+  cpu_share: 0.26
+  work_queues: 32
