@@ -75,6 +75,7 @@ def matters(path: Path, usage: Usage) -> bool:
         "block_us": usage.ranked and len(listed) < len(models),
         "sharing_slowdown": usage.overlapping and bool(listed),
         "memory_stall_us": usage.overlapping and bool(listed),
+        "bypass_us": usage.overlapping and bool(listed) and usage.lanes > 2,
         "unlike_time": usage.overlapping and len(models) > 1,
     }.get(path[1], usage.lanes > 1)
 
@@ -94,6 +95,7 @@ def _model_matters(name: str, key: str, usage: Usage) -> bool:
         "kernel_count": guessed and not model.layers_ms,
         "shared_time": usage.overlapping,
         "slack": listed,
+        "sm_bound": listed,
         "mps_factor": matters(("gpu", "mps_kernel_us"), usage),
         "crowded_time": usage.overlapping,
     }.get(key, True)

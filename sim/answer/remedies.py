@@ -25,6 +25,7 @@ _STEPS: dict[str, tuple[str, str | None]] = {
     "time_scale": ("Time {models} on the board, with `trtexec` or `jetplan calibrate`", " ms"),
     "overlap": (_OVERLAP, " of the GPU left free"),
     "slack": (_OVERLAP, None),
+    "sm_bound": (_OVERLAP, None),
     "shared_time": (_OVERLAP, None),
     "kernel_count": (
         "Give `jetplan import` a layer profile of {models}, from `trtexec --exportProfile`",
