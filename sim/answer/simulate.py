@@ -28,7 +28,6 @@ Progress = Callable[[str, float], None]
 
 _FRAMES_WANTED = 30_000
 _MOST_DEFAULT_REPLICATIONS = 20
-_MOST_REPLICATIONS = 10_000
 
 
 def simulate(
@@ -122,8 +121,8 @@ def _replicate(
 ) -> list[Run]:
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
-    if replications is not None and not 1 <= replications <= _MOST_REPLICATIONS:
-        raise InputError(f"replications must be from 1 to {_MOST_REPLICATIONS:,}")
+    if replications is not None and not 1 <= replications <= limits.REPLICATIONS:
+        raise InputError(f"replications must be from 1 to {limits.REPLICATIONS:,}")
     runs = [run(setup, seed)]
     frames = len(runs[0].frames)
     wanted = replications or _default_replications(setup.scenario, frames)

@@ -24,6 +24,9 @@ DURATION_S = 7 * 24 * 3600
 """Warm-up and measured time together."""
 FRAMES = 20_000_000
 """Frames in one run."""
+SLICES = 200_000_000
+"""Time slices in one run."""
+REPLICATIONS = 10_000
 SWEEP_POINTS = 1_000_000
 BATCH = 4096
 INSTANCES = 64

@@ -10,7 +10,6 @@ from ..gpu.curve import latency_ms
 from ..rules.arrivals import end_ms
 from ..rules.layout import layout
 
-MOST_SLICES = 200_000_000
 _CROPS_LIKE_A_FRAME = 32  # in a batch, this many cost about as much to simulate as one frame
 
 
@@ -35,11 +34,11 @@ def check_size(setup: Setup, frames: Sequence[int]) -> None:
                 )
         total_ms += _busy_ms(setup, entry, count)
         slices = total_ms / setup.profile.gpu.timeslice_ms.value
-        if slices > MOST_SLICES and _takes_turns(setup):
+        if slices > limits.SLICES and _takes_turns(setup):
             raise scenario.error(
                 ("streams", place, "model"),
                 f"the streams ask for about {total_ms / 3.6e6:,.0f} hours of GPU time, which is "
-                f"past the limit of {MOST_SLICES:,} time slices; check that `latency_ms` is in ms, "
+                f"past the limit of {limits.SLICES:,} time slices; check that `latency_ms` is in ms, "
                 "or shorten `duration_s`",
             )
 
