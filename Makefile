@@ -29,7 +29,7 @@ lint: $(TOOLS)
 types: $(TOOLS)
 	mkdir -p .mypy_cache/src && ln -sfn ../.. .mypy_cache/src/jetplan
 	cd .mypy_cache/src && "$(abspath $(BIN))/mypy" --config-file ../../pyproject.toml --cache-dir .. -p jetplan
-	MYPYPATH=.mypy_cache/src:benchmarks:validation:validation/jetson \
+	MYPYPATH=.mypy_cache/src:benchmarks:validation:validation/gpu:validation/jetson \
 		$(BIN)/mypy --explicit-package-bases $(SCRIPTS)
 
 validate: $(TOOLS)  ## Rewrite the accuracy figures in docs/ from the runs in validation/
@@ -42,6 +42,8 @@ profiles: $(PRODUCT)  ## Refit the bundled profiles
 		$(BIN)/jetplan calibrate $$runs/solo $$runs/self $$runs/mixes/0[0-5]-* \
 			-o scenarios/devices/$$device.yaml --force || exit; \
 	done
+	$(BIN)/jetplan calibrate validation/h100-8sm-calibrated/runs/fit --name h100-8sm-calibrated \
+		-o validation/h100-8sm-calibrated/profile.yaml --force
 	$(BIN)/python validation/jetson/regenerate.py
 
 schema: $(PRODUCT)  ## Rewrite scenarios/scenario.schema.json from the code
