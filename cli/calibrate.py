@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..hwrun.messages import PATIENCE_S
-from ..hwrun.models import has_network
+from ..hwrun.models import engine_specs, has_network
 from ..hwrun.signals import exit_on_signals
 from ..sim.errors import InputError, MachineError
 from ..sim.formats.load import load_scenario
@@ -112,6 +112,8 @@ def _from_summary(figures: Path, output: Path, name: str, force: bool, as_json: 
 
 
 def _measure(scenario: Scenario, folder: Path, output: Path, patience_s: float) -> "Campaign":
+    engine_specs(scenario)  # so that a bad model is reported before NumPy loads
+
     from ..hwrun.campaign.campaign import measure_board
 
     try:

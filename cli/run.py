@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..hwrun.messages import PATIENCE_S
+from ..hwrun.models import engine_specs
 from ..hwrun.refusals import refuse_keys
 from ..hwrun.signals import exit_on_signals
 from ..sim.errors import InputError
@@ -48,6 +49,7 @@ def run(
     """Measure a scenario on this GPU, beside its prediction. Exits 1 if an slo is missed."""
     scenario = load_scenario(file, overrides or ())
     refuse_keys(scenario)
+    engine_specs(scenario)  # so that a bad model is reported before NumPy loads
     if output and output.is_file():
         raise InputError(f"{output} is a file; name a folder for the run")
     for path in filter(None, (output, trace)):

@@ -111,11 +111,15 @@ def _software(board: Board, crew: Crew) -> Iterator[Check]:
     (worker,) = crew.hire([Settings()])
     crew.ask(worker, "poke", 0.01)
     yield Check("Kernels", "ok", "a test kernel ran")
+    bindings, major = crew.ask(worker, "version", "cuda.bindings"), board.facts.cuda[0]
+    fix = f"Run pip install 'cuda-bindings=={major}.*'"
+    found = f"cuda-bindings {bindings}, CUDA {board.machine.cuda}"
+    yield _check("Versions", bindings.startswith(f"{major}."), found, fix)
     levels, granted = board.facts.priority_levels, crew.ask(worker, "priority", -1)
     found = f"{levels} levels" if granted == -1 else "a stream's priority can't be raised"
     yield _check("Priorities", granted == -1, found, "Leave `priority` out of scenarios")
     try:
-        version: str = crew.ask(worker, "tensorrt_version")
+        version: str = crew.ask(worker, "version", "tensorrt")
     except JetplanError:
         yield Check("TensorRT", "warning", "it can't be imported", INSTALL["tensorrt"])
     else:

@@ -116,9 +116,7 @@ def _settings(scenario: Scenario, process: Process) -> Settings:
 def join(parts: Sequence[Frames]) -> Frames:
     """Return the processes' records as one run's, in order of arrival."""
     columns = ("stream", "arrival_ms", "start_ms", "end_ms", "batch", "skipped")
-    joined = replace(
-        parts[0],
-        **{name: np.concatenate([getattr(part, name) for part in parts]) for name in columns},
-        extra={name: np.concatenate([p.extra[name] for p in parts]) for name in parts[0].extra},
-    )
+    values = {name: np.concatenate([getattr(part, name) for part in parts]) for name in columns}
+    extra = {name: np.concatenate([part.extra[name] for part in parts]) for name in parts[0].extra}
+    joined = Frames(names=parts[0].names, extra=extra, **values)
     return joined.take(np.argsort(joined.arrival_ms, kind="stable"))

@@ -3,6 +3,7 @@
 import gc
 import math
 import time
+from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -52,7 +53,7 @@ class RealRun:
         self._origin_s = 0.0
         self._held: list[tuple[int, int, float]] = []
         self._in_flight: dict[int, tuple[float, float]] = {}
-        self._timings_ms: dict[float, tuple[float, float]] = {}
+        self._timings_ms = array("d")  # for each inference: submitted, by events, launching
 
     def chain(self, lane: int, model_name: str, batch: int) -> _Untimed:
         """Return what `submit` will be given for a batch."""
@@ -104,7 +105,7 @@ class RealRun:
         for lane in [lane for lane in self._in_flight if self.engines[lane].done()]:
             clock.now_ms = self._now_ms()
             submit_ms, launch_ms = self._in_flight.pop(lane)
-            self._timings_ms[submit_ms] = self.engines[lane].event_ms(), launch_ms
+            self._timings_ms.extend((submit_ms, self.engines[lane].event_ms(), launch_ms))
             self._machine.on_result[lane]()
         clock.now_ms = self._now_ms()
         if cpu.in_turn or cpu.parallel:
@@ -121,7 +122,8 @@ class RealRun:
 
     def _frames(self) -> Frames:
         frames = self._machine.records.frames(self._machine.names)
-        unknown = (math.nan, math.nan)
-        timings_ms = [self._timings_ms.get(start, unknown) for start in frames.start_ms.tolist()]
-        event_ms, launch_ms = np.array(timings_ms).reshape(-1, 2).T
+        timings_ms = np.append(self._timings_ms, [math.nan] * 3).reshape(-1, 3)
+        timings_ms = timings_ms[np.argsort(timings_ms[:, 0])]
+        # No two submits share an instant. A frame that never ran finds the row of NaN, the last.
+        _, event_ms, launch_ms = timings_ms[np.searchsorted(timings_ms[:, 0], frames.start_ms)].T
         return replace(frames, extra={"event_ms": event_ms, "launch_ms": launch_ms})

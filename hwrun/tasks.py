@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from importlib import import_module
 from multiprocessing.connection import Connection
 
 import numpy as np
@@ -117,11 +118,9 @@ class Tasks:
         """Return the priority that a stream has after asking for one."""
         return self._gpu.stream(wanted).priority
 
-    def tensorrt_version(self) -> str:
-        """Return the version of the TensorRT that this process can import."""
-        import tensorrt
-
-        return str(tensorrt.__version__)
+    def version(self, library: str) -> str:
+        """Return the version of a library, as this process imports it."""
+        return str(import_module(library).__version__)
 
     def watch(self, duration_s: float) -> NDArray[np.float64]:
         """See `engines.watch`."""

@@ -104,7 +104,7 @@ class JetsonSensors:
 
     def _power_mode(self) -> str | None:
         try:
-            command = [self._root / "usr/sbin/nvpmodel", "-q"]
+            command = [str(self._root / "usr/sbin/nvpmodel"), "-q"]
             query = subprocess.run(command, capture_output=True, text=True, timeout=10)
         except (OSError, subprocess.TimeoutExpired):
             return None

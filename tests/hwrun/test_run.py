@@ -73,6 +73,8 @@ def test_queues_batches_skipping_age_and_the_muxer_act_as_simulated(gpu, scenari
     table = measured.frames.to_pandas()
     rows = dict(list(table.groupby(table["stream"].str.split("/").str[0])))
     assert set(rows["batched"]["batch"]) == {4}
+    assert list(table["event_ms"].isna()) == list(table["start_ms"].isna())
+    assert (rows["batched"].groupby("start_ms")["event_ms"].nunique() == 1).all()
     assert set(rows["muxed"]["batch"]) == {2}
     assert list(rows["skipping"]["skipped"]) == [False, True, True] * 5
     for name in ("bounded", "ageing"):

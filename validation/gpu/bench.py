@@ -18,7 +18,7 @@ def with_networks(scenario: Scenario) -> Scenario:
 
 
 def measure_missing(scenarios: Mapping[Path, Scenario]) -> None:
-    """Measure each scenario into its folder, unless that exists. Needs a GPU only if one doesn't."""
+    """Measure each scenario whose folder does not exist yet. Only that needs a GPU."""
     if missing := [folder for folder in scenarios if not folder.exists()]:
         with open_session() as session:
             for folder in sorted(missing, key=lambda folder: scenarios[folder].sharing):
