@@ -33,7 +33,5 @@ INSTANCES = 64
 """Copies of one engine."""
 CROPS = 10_000
 """Crops from one frame for one stage."""
-LATENCY_MS = 60_000
-"""One inference alone."""
-KERNELS = 100_000
+KERNELS = 20_000
 """Kernels or layers in one inference."""

@@ -38,8 +38,8 @@ def check_size(setup: Setup, frames: Sequence[int]) -> None:
             raise scenario.error(
                 ("streams", place, "model"),
                 f"the streams ask for about {total_ms / 3.6e6:,.0f} hours of GPU time, which is "
-                f"past the limit of {limits.SLICES:,} time slices; check that `latency_ms` is in ms, "
-                "or shorten `duration_s`",
+                f"past the limit of {limits.SLICES:,} time slices; check that `latency_ms` is in "
+                "ms, or shorten `duration_s`",
             )
 
 
