@@ -22,11 +22,11 @@ _GROUPS = {
 """Figures that are measured together, and are one doubt."""
 
 # The model's own P99 error at the 90th percentile, for a profile that does not give it.
-LISTED_ERROR = 0.08
+LISTED_ERROR = 0.09
 """Every model has a kernel list."""
-UNLISTED_ERROR = 0.15
-OVERLAPPING_ERROR = 0.25
-"""Models without a kernel list run side by side."""
+SLICED_ERROR = 0.15
+"""Models without one only take turns, and the cost of a switch is known."""
+ROUGH_ERROR = 0.3
 
 _AMPLIFICATION = 3
 """P99 error for each unit of error in service time, at the loads where `p99_error` is taken."""
@@ -70,7 +70,7 @@ class End:
 def doubts(setup: Setup) -> list[Doubt]:
     """Return every figure with a range that can change this scenario's answer.
 
-    The model's own error is among them, as an error in service time, once streams share the GPU.
+    The model's own error is among them, as an error in service time, once streams share anything.
     """
     profile, usage = setup.profile, usage_of(setup)
     groups: dict[str, dict[Path, Figure]] = {}
@@ -83,9 +83,8 @@ def doubts(setup: Setup) -> list[Doubt]:
 
 
 def own_error(setup: Setup) -> float:
-    """Return the model's own relative P99 error under the scenario's sharing; 0 with no sharing."""
-    usage = usage_of(setup)
-    return _p99_error(usage) if usage.lanes > 1 else 0.0
+    """Return the model's own relative P99 error for the scenario; 0 for a lone stream."""
+    return _p99_error(usage_of(setup))
 
 
 def vary(setup: Setup, shares: Mapping[End, float]) -> Setup:
@@ -101,17 +100,22 @@ def vary(setup: Setup, shares: Mapping[End, float]) -> Setup:
 
 
 def _p99_error(usage: Usage) -> float:
-    profile = usage.setup.profile
-    if known := profile.p99_error.get(usage.setup.scenario.sharing):
+    profile, scenario = usage.setup.profile, usage.setup.scenario
+    if usage.lanes == 1:  # nothing to schedule, but a profile's batch curve is not exact
+        entry = scenario.streams[0]
+        given = entry.model in scenario.models and scenario.models[entry.model].latency_ms
+        return 0.0 if entry.count == 1 or given else LISTED_ERROR
+    if known := profile.p99_error.get(scenario.sharing):
         return known.value
     if all(model.kernels for model in profile.models.values()):
         return LISTED_ERROR
-    return OVERLAPPING_ERROR if usage.overlapping else UNLISTED_ERROR
+    rough = usage.overlapping or profile.gpu.context_switch_us.source != "measured"
+    return ROUGH_ERROR if rough else SLICED_ERROR
 
 
 def _service_error(setup: Setup, usage: Usage) -> Iterator[Doubt]:
     error = min(_p99_error(usage) / _AMPLIFICATION, _MOST_SERVICE_ERROR)
-    if usage.lanes > 1 and error:
+    if error:
         factor = Figure(value=1, source="assumed", range=(1 / (1 + error), 1 + error))
         paths = (("models", name, "time_scale") for name in setup.profile.models)
         yield Doubt(MODEL_ERROR, dict.fromkeys(paths, factor))

@@ -75,7 +75,6 @@ def matters(path: Path, usage: Usage) -> bool:
         "block_us": usage.ranked and len(listed) < len(models),
         "sharing_slowdown": usage.overlapping and bool(listed),
         "memory_stall_us": usage.overlapping and bool(listed),
-        "bypass_us": usage.overlapping and bool(listed) and usage.lanes > 2,
         "unlike_time": usage.overlapping and len(models) > 1,
     }.get(path[1], usage.lanes > 1)
 

@@ -53,6 +53,12 @@ def test_a_lone_stream_spans_exactly_its_timing_range(setup_of, device):
     assert "4 to 7.5 ms (from a blog)" in span.measure[0]
 
 
+def test_a_lone_batcher_is_exact_only_with_the_scenarios_own_timing(setup_of):
+    batcher = {"fps": 30, "count": 4, "batching": {"max_batch": 1}}
+    assert names(setup_of(batcher)) == {MODEL_ERROR}
+    assert names(setup_of(batcher, models={"net": {"latency_ms": 5}})) == set()
+
+
 def test_a_closed_loop_spans_the_inverse_in_fps(setup_of, device):
     _, span = answer(setup_of({"fps": "max"}, profile=device({"net": doubtful(0.8, 1.25)})))
     assert (span.fps_low, span.fps_high) == pytest.approx((160, 250), rel=0.005)
