@@ -204,7 +204,7 @@ def _as_plan(
         hopeful_size=size(written.step),
         next_size=size(next_step),
         limit=limit,
-        ceilings=tuple(ceilings(_two_sizes(lab, next_step, failed), planned)),
+        ceilings=tuple(ceilings(_two_sizes(lab, next_step, failed), planned, size(written.step))),
         cameras=cameras or setup.scenario.streams[lab.growth.index].count,
         confirmed_seeds=(lab.seed, lab.confirming_seed),
         alternatives=tuple(described[1 : len(alternatives) + 1]),

@@ -94,15 +94,20 @@ def _longest_wait(failed: Check) -> str:
     return "cpu" if uses_cpu and failed.share("cpu") > failed.share("gpu") else "gpu"
 
 
-def ceilings(points: Sequence[tuple[float, Check]], planned: Check) -> Iterator[Ceiling]:
-    """Yield each resource's ceiling, on the line through its loads at a smaller and larger size."""
+def ceilings(
+    points: Sequence[tuple[float, Check]], planned: Check, fitting: float
+) -> Iterator[Ceiling]:
+    """Yield each resource's ceiling, on the line through its loads at a smaller and larger size.
+
+    `planned` is the check at the size `fitting`, which no ceiling is below.
+    """
     (small, at_small), (large, at_large) = points
 
     def full_at(resource: str, outlook: Outlook) -> float | None:
         low, high = at_small.share(resource, outlook), at_large.share(resource, outlook)
         if not at_small.streams or large == small or high - low < _LEAST_RISE:
             return None
-        return max(0, math.floor(small + (1 - low) / (high - low) * (large - small) + 1e-6))
+        return max(fitting, math.floor(small + (1 - low) / (high - low) * (large - small) + 1e-6))
 
     shares = {load.resource: load.share for load in planned.loads}
     for resource in RESOURCES:

@@ -292,5 +292,5 @@ def trade_offs(entry: Entry, growth: Growth) -> Iterator[Move]:
         slo__min_fps=accepted_fps,
     )
     if least_fps:
-        cost = f"a stream may lose {1 - accepted_fps / slowest_fps:.0%} of its frames"
+        cost = f"a stream may lose {1 - accepted_fps / max(stream_rates(entry)):.0%} of its frames"
         yield Move(f"drop stale frames of {entry.name}", changes, cost, 1)

@@ -16,7 +16,7 @@ Stress = Callable[[int], float]
 
 NEAR = 1.1
 """A step whose screen is within this of its targets may yet pass a full check."""
-FAR = 1.5
+FAR = 6
 """A step whose screen is beyond this cannot."""
 
 BLUR = 0.02
