@@ -9,10 +9,11 @@ from ..sim.formats.figure import Figure, assumed
 from ..sim.formats.probes import Probes
 from ..sim.formats.profile import Profile
 from .fitting.evidence import gather
-from .fitting.solve import Estimate, likeliest_slice_ms, solve, with_submissions
+from .fitting.search import with_slice, with_submissions
+from .fitting.solve import Estimate, solve
 from .fitting.start import starting_profile
 from .fitting.targets import Target, targets
-from .fitting.unknowns import Unknown, unknowns, with_figures
+from .fitting.unknowns import PROBE, Unknown, unknowns, with_figures
 
 DETERMINED = 0.6
 """A figure is measured if the runs leave less than this share of the doubt about it."""
@@ -50,7 +51,8 @@ def fit(
         evidence = replace(evidence, probes=Probes())
     profile, undetermined = starting_profile(evidence, name)
     aims = targets(evidence.runs)
-    profile = with_submissions(_with_likeliest_slice(profile, aims), aims)
+    report("Finding the slice", READING_SHARE)
+    profile = with_submissions(with_slice(profile, aims), aims)
     every = unknowns(profile)
     shown = [each for each in every if any(map(each.shown_by, aims))]
     estimates = {}
@@ -65,16 +67,6 @@ def fit(
     profile = _with_overlap_seen(profile, aims)
     report("Fitting", 1)
     return Fit(profile, undetermined + _open_figures(profile, every))
-
-
-def _with_likeliest_slice(profile: Profile, aims: Sequence[Target]) -> Profile:
-    sliced = [aim for aim in aims if aim.sliced]
-    if not sliced or profile.gpu.timeslice_ms.source == "measured":
-        return profile
-    start = Figure(value=likeliest_slice_ms(profile, sliced), source="assumed")
-    return profile.model_copy(
-        update={"gpu": profile.gpu.model_copy(update={"timeslice_ms": start})}
-    )
 
 
 def _figure(unknown: Unknown, estimate: Estimate) -> Figure:
@@ -101,6 +93,8 @@ def _with_overlap_seen(profile: Profile, aims: Sequence[Target]) -> Profile:
 def _open_figures(profile: Profile, every: Sequence[Unknown]) -> list[str]:
     """Return one line for each run that is missing, with the figures that it would settle."""
     by_run: Mapping[str, list[str]] = defaultdict(list)
+    if profile.gpu.timeslice_ms.source != "measured":
+        by_run[PROBE].append("gpu.timeslice_ms")
     for unknown in every:
         figure = unknown.figure_in(profile)
         if unknown.run and (figure is None or figure.source != "measured"):

@@ -73,22 +73,27 @@ def unknowns(profile: Profile) -> list[Unknown]:
     ]
 
 
+def switch_costs(profile: Profile) -> Iterator[Unknown]:
+    """Yield the costs of a switch. A probe of the idle one includes a kernel, so it is refitted."""
+    gpu = profile.gpu
+    if gpu.context_switch_us.source != "measured":
+        yield Unknown(None, "context_switch_us", 150, 0.6, _sliced, PROBE, ratio=True)
+    idle_us = max(gpu.idle_switch_us.value, 1) if gpu.idle_switch_us else 120
+    yield Unknown(None, "idle_switch_us", idle_us, 0.5, _sliced, SLICED, ratio=True)
+
+
 def _between_contexts(profile: Profile) -> Iterator[Unknown]:
     gpu = profile.gpu
-
-    def sliced(target: Target) -> bool:
-        return target.sliced
-
-    for key, spread in (("timeslice_ms", 0.3), ("context_switch_us", 0.6)):
-        if (figure := getattr(gpu, key)).source != "measured":
-            yield Unknown(None, key, max(figure.value, 0.01), spread, sliced, PROBE, ratio=True)
-    idle_us = max((gpu.idle_switch_us or gpu.context_switch_us).value, 1)
-    yield Unknown(None, "idle_switch_us", idle_us, 0.5, sliced, SLICED, ratio=True)
-    yield Unknown(None, "wake_factor", 1, 0.25, sliced, LIGHT_LOAD, ratio=True)
-    yield Unknown(None, "sliced_saving_us", 0.02, 0.2, sliced, SLICED)
-    yield Unknown(None, "launch_us", max(gpu.launch_us.value, 1), 0.7, _shared, SLICED, ratio=True)
+    yield from switch_costs(profile)
+    yield Unknown(None, "wake_factor", 1.1, 0.2, _sliced, LIGHT_LOAD, ratio=True)
+    yield Unknown(None, "sliced_saving_us", 0.1, 0.2, _sliced, SLICED)
+    yield Unknown(None, "launch_us", max(gpu.launch_us.value, 1), 0.4, _shared, SLICED, ratio=True)
     both = "run 2 looping copies of each model under MPS, and in one process"
     yield Unknown(None, "mps_kernel_us", 0.6, 0.4, lambda target: target.mps, both)
+
+
+def _sliced(target: Target) -> bool:
+    return target.sliced
 
 
 def _shared(target: Target) -> bool:
@@ -128,7 +133,7 @@ def _of_model(name: str, model: Model) -> Iterator[Unknown]:
     if model.time_scale.range == ROUGH_RANGE:
         yield Unknown(name, "time_scale", 1, 0.25, runs, f"run {name} alone", ratio=True)
     elif not model.time_scale.range:  # a GPU's speed drifts a little from one run to the next
-        yield Unknown(name, "time_scale", 1, 0.02, runs, "", ratio=True)
+        yield Unknown(name, "time_scale", 1, 0.01, runs, "", ratio=True)
     yield Unknown(name, "crowded_time", 1.03, 0.04, meets, SELF_CONTENTION, ratio=True)
     if model.kernels:
         yield Unknown(name, "sm_bound", 0.7, 0.2, meets, "", most=1)

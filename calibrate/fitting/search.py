@@ -1,0 +1,67 @@
+"""Figures that are found by trial, because latency moves with them in steps that have no slope."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...sim.formats.figure import Figure, assumed
+from ...sim.formats.profile import Profile
+from .solve import Problem, tempered
+from .targets import Target, Values
+from .unknowns import PROBE, switch_costs
+
+SLICES_MS = np.geomspace(0.5, 8, 15)
+FINER = np.geomspace(0.87, 1.15, 11)
+CLEARLY_WORSE = 3
+"""In squared standard errors."""
+DETERMINED_RATIO = 1.2
+"""A slice is measured if every one that fits about as well lies within this span."""
+
+
+def with_slice(profile: Profile, targets: Sequence[Target]) -> Profile:
+    """Return the profile with the slice that fits best, unless a probe measured it."""
+    sliced = [target for target in targets if target.sliced]
+    if not sliced or profile.gpu.timeslice_ms.source == "measured":
+        return profile
+    costs = {ms: _slice_cost(profile, sliced, ms) for ms in SLICES_MS.round(3).tolist()}
+    finer_ms = (min(costs, key=costs.__getitem__) * FINER).round(3).tolist()
+    costs |= {ms: _slice_cost(profile, sliced, ms) for ms in finer_ms}
+    best_ms = min(costs, key=costs.__getitem__)
+    close_ms = [ms for ms, cost in costs.items() if cost < costs[best_ms] + CLEARLY_WORSE]
+    if max(close_ms) < DETERMINED_RATIO * min(close_ms):
+        return _with_slice(profile, Figure(value=best_ms, source="measured"))
+    return _with_slice(profile, assumed(best_ms, min(close_ms), max(close_ms), PROBE))
+
+
+def with_submissions(profile: Profile, targets: Sequence[Target]) -> Profile:
+    """Set `one_submission` for each model without a kernel list whose runs clearly fit better."""
+
+    def cost(trial: Profile, name: str) -> float:
+        shown = (target for target in targets if target.sliced and name in target.models)
+        return sum(_cost(target.misfit(trial, turn)) / 2 for target in shown for turn in range(2))
+
+    for name, model in profile.models.items():
+        whole = {name: model.model_copy(update={"one_submission": True})}
+        trial = profile.model_copy(update={"models": profile.models | whole})
+        if not model.kernels and cost(trial, name) + CLEARLY_WORSE < cost(profile, name):
+            profile = trial
+    return profile
+
+
+def _slice_cost(profile: Profile, targets: Sequence[Target], slice_ms: float) -> float:
+    """Return the misfit with this slice, and the switch costs that suit it best."""
+    switches = list(switch_costs(profile))
+    problem = Problem(_with_slice(profile, Figure(value=slice_ms)), switches, targets)
+    start = np.zeros(len(switches))
+    steps, _ = problem.best(start, *problem.line(start, 0), tempered)
+    doubt = np.log(slice_ms / profile.gpu.timeslice_ms.value) ** 2 + steps @ steps
+    return _cost(problem.misfits(steps, 0)) + float(doubt)
+
+
+def _cost(misfits: Values) -> float:
+    return float(np.sum(tempered(misfits) ** 2))
+
+
+def _with_slice(profile: Profile, figure: Figure) -> Profile:
+    gpu = profile.gpu.model_copy(update={"timeslice_ms": figure})
+    return profile.model_copy(update={"gpu": gpu})
