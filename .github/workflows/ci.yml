@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.10", "3.13"]  # JetPack 6's, and a recent one
+        python: ["3.10", "3.11"]  # JetPack 6's, and the one that the type checks are kept on
     container: python:${{ matrix.python }}-bookworm
     steps:
       - uses: actions/checkout@v4
