@@ -109,7 +109,7 @@ def _print_plan(result: "Plan", advice: bool, show_settings: bool) -> None:
     for step in result.limit.measure:
         out.print(printable(f"To narrow the range: {step}"))
     _print_ceilings(result)
-    if advice:
+    if advice or result.alternatives:
         _print_options(result)
     print_items("Notes", result.notes)
     if show_settings and result.scenario:

@@ -74,7 +74,7 @@ def plan(
         free = [[_UNLOCKED]] if unlocked_setup(setup) else []
         unlocked = in_background(together, lambda m: _capacity(lab, m, start.step), free)
         report("Searching for better set-ups" if advice else "Confirming", 0.3)
-        found = _advise(lab, setup, start, cameras, report) if advice else _Advice()
+        found = _advise(lab, setup, start, cameras, report) if advice else _comply(lab, start)
         written = Option((), cautious.result(), checked=True)
         answer = _as_plan(lab, setup, written, found, cameras, choose)
         return replace(
@@ -147,6 +147,12 @@ def _capacity(lab: Lab, moves: Sequence[Move], near: int) -> Option:
     return settled(lab, screened(lab, moves, near))
 
 
+def _comply(lab: Lab, start: Option) -> _Advice:
+    """Return no advice beyond what the constraints demand."""
+    required = catalogue.required(lab.scenario)
+    return _Advice([_capacity(lab, required, start.step)] if required else [])
+
+
 def _advise(
     lab: Lab, setup: Setup, start: Option, cameras: int | None, report: Progress
 ) -> _Advice:
@@ -169,20 +175,24 @@ def _advise(
     )
 
 
+def _alternatives(found: _Advice, written: Option, broken: bool) -> list[Option]:
+    """Return those worth listing, best first. An estimate is not credited with a gain."""
+    options = (
+        option if option.checked else replace(option, step=min(option.step, written.step))
+        for option in found.alternatives
+    )
+    kept = (option for option in options if broken or option.step >= max(written.step, 1))
+    return sorted(kept, key=lambda option: (-option.step, option.effort))
+
+
 def _as_plan(
     lab: Lab, setup: Setup, written: Option, found: _Advice, cameras: int | None, choose: int | None
 ) -> Plan:
     broken = bool(catalogue.required(setup.scenario))
-    least = 1 if broken else max(written.step, 1)
-    alternatives = [
-        option if option.checked else replace(option, step=min(option.step, written.step))
-        for option in found.alternatives
-    ]
-    alternatives = [option for option in alternatives if option.step >= least]
-    alternatives.sort(key=lambda option: (-option.step, option.effort))
+    alternatives = _alternatives(found, written, broken)
     options = [written, *alternatives, *(o for o in found.trade_offs if o.step > written.step)]
-    permitted = alternatives if broken and alternatives else [written, *alternatives]
-    recommended = options.index(recommend(lab, [o for o in permitted if o.checked], cameras))
+    permitted = [o for o in [written] * (not broken) + alternatives if o.checked]
+    recommended = options.index(recommend(lab, permitted, cameras))
     chosen = recommended if choose is None else choose
     if not 0 <= chosen < len(options):
         raise InputError(f"--choose {choose}: the set-ups are numbered 0 to {len(options) - 1}")
@@ -194,6 +204,10 @@ def _as_plan(
         for number, option in enumerate(options)
     ]
     planned = lab.check({}, written.step) if written.step else failed
+    notes = (
+        *unlisted_modes(lab, found.other_modes, options),
+        *plan_notes(lab, setup, written, cameras),
+    )
     size = lab.growth.size
     return Plan(
         setup=setup,
@@ -211,11 +225,7 @@ def _as_plan(
         trade_offs=tuple(described[len(alternatives) + 1 :]),
         recommended=recommended,
         chosen=chosen,
-        notes=(
-            *unlisted_modes(lab, found.other_modes, options),
-            *plan_notes(lab, setup, written, cameras),
-            *planned.notes,
-        ),
+        notes=(*notes, *planned.notes),
     )
 
 

@@ -88,6 +88,8 @@ def dask_pool(address: str) -> Iterator[Pool]:
     Raises MachineError if Dask is not installed, or the cluster is unreachable, has no worker,
     or lacks this version of jetplan.
     """
+    import asyncio
+
     try:
         from distributed import Client
     except ImportError:
@@ -101,7 +103,7 @@ def dask_pool(address: str) -> Iterator[Pool]:
     with client:
         try:
             client.wait_for_workers(1, timeout=WORKER_TIMEOUT_S)
-        except TimeoutError:
+        except asyncio.TimeoutError:
             raise MachineError(f"{address} has no workers; start `dask worker {address}`") from None
         wanted = version("jetplan")
         for worker, found in client.run(version, "jetplan", on_error="return").items():

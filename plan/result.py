@@ -187,7 +187,7 @@ class Plan(Displayable):
         """Which set-up to use, as one sentence."""
         best = self.options[self.recommended]
         if not best.size:
-            return "No set-up that was tried fits either."
+            return "No permitted set-up that was tried fits."
         if not self.recommended:
             return "Keep the scenario as written: no change gains enough to be worth it."
         return f"Recommended: set-up {best.number} ({best.summary}), for {self.words(best.size)}."

@@ -4,7 +4,7 @@ import hashlib
 import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
@@ -138,6 +138,10 @@ def _next_finished(running: dict[Future[Point], Point]) -> Iterator[Point]:
             raise MachineError(
                 "lost the Dask scheduler. Run the same command again to resume"
             ) from None
+        except BrokenExecutor:
+            raise
+        except Exception as error:  # Dask gives up on a point that has killed several workers
+            yield label | failed_point(f"the simulation failed: {error!r}")
 
 
 def _traces(setup: Setup) -> dict[Path, bytes]:

@@ -113,6 +113,13 @@ def test_fault_isolation_overrules_the_scenario_as_written(scenario):
         assert len(layout(option.scenario).processes) == option.size
 
 
+def test_a_set_up_that_breaks_the_constraints_is_never_the_one_to_deploy(scenario):
+    top = {"constraints": {"fault_isolation": True}}
+    written = scenario(fps=100, latency_ms=CURVE, batching={"max_batch": 4}, top=top)
+    found = plan(written, advice=False)
+    assert (found.max_count, found.scenario) == (1, None)
+
+
 def jetson(**keys):
     streams = [{"name": "cam", "model": "yolov8s-640-fp16", "fps": 10}]
     return jetplan.parse({"device": "orin-nx-16gb", "duration_s": 10, "streams": streams} | keys)
