@@ -6,6 +6,7 @@ BIN ?= $(VENV)/bin
 # What `make test` installs. CI adds test-nvidia, without which a few of the runner's tests skip.
 EXTRAS ?= test
 SCRIPTS = $(wildcard benchmarks/*.py validation/*.py validation/*/*.py)
+MYPY = cd .mypy_cache/src && "$(abspath $(BIN))/mypy" --config-file ../../pyproject.toml --cache-dir ..
 
 ifeq ($(BIN),$(VENV)/bin)
 PRODUCT = $(VENV)/.product
@@ -28,9 +29,9 @@ lint: $(TOOLS)
 # The repository's root is the package, so mypy sees it through a link with the package's name.
 types: $(TOOLS)
 	mkdir -p .mypy_cache/src && ln -sfn ../.. .mypy_cache/src/jetplan
-	cd .mypy_cache/src && "$(abspath $(BIN))/mypy" --config-file ../../pyproject.toml --cache-dir .. -p jetplan
-	MYPYPATH=.mypy_cache/src:benchmarks:validation:validation/gpu:validation/jetson \
-		$(BIN)/mypy --explicit-package-bases $(SCRIPTS)
+	$(MYPY) -p jetplan
+	export MYPYPATH=../../benchmarks:../../validation:../../validation/gpu:../../validation/jetson; \
+		$(MYPY) --explicit-package-bases $(addprefix ../../,$(SCRIPTS))
 
 validate: $(TOOLS)  ## Rewrite the accuracy figures in docs/ from the runs in validation/
 	$(BIN)/python validation/accuracy.py
