@@ -30,7 +30,7 @@ def _explained(error: Exception) -> JetplanError:
         "_", " "
     ):
         return MachineError(
-            f"a worker ran out of memory ({text}). Use fewer streams, smaller batches or"
+            f"a worker ran out of memory ({text.partition('. ')[0]}). Use fewer streams, smaller batches or"
             " `sharing: single-process`"
         )
     return MachineError(f"a worker failed: {text}")

@@ -81,10 +81,10 @@ def measure_board(
         subjects = [Subject(name, ms, state.batches[name]) for name, ms in state.latency_ms.items()]
         modes, notes = _sharing_modes(session)
         planned = workloads(_base(scenario, specs, device), subjects, modes)
-        most = _most_processes(load_section(Probes, folder / FIT / PROBES_FILE))
-        fitting = [w for w in planned if len(layout(w.scenario).processes) <= most]
-        if len(fitting) < len(planned):
-            notes.append(f"runs of more than {most} processes were left out, for lack of memory")
+        probes = load_section(Probes, folder / FIT / PROBES_FILE)
+        fitting = [workload for workload in planned if fits_in_memory(workload.scenario, probes)]
+        if left_out := len(planned) - len(fitting):
+            notes.append(f"{left_out} runs were left out, since they would not fit in memory")
         missing = [workload for workload in fitting if not (folder / workload.path).exists()]
         _measure(session, missing, folder, progress, time.monotonic() - began_s)
     for workload in fitting:
@@ -160,10 +160,14 @@ def _base(scenario: Scenario, specs: dict[str, EngineSpec], device: str) -> Scen
     return edit(parse_scenario(data), {"gpu.sm_limit": scenario.gpu.sm_limit})
 
 
-def _most_processes(probes: Probes) -> int:
-    room_mb = _USABLE_MEMORY * ((probes.memory_mb or 0) - (probes.system_mb or 0))
-    kept_mb = sorted(probes.model_memory_mb.values())[-KEPT_NETWORKS:]
-    return max(2, int(room_mb / max(1, (probes.process_mb or 0) + sum(kept_mb))))
+def fits_in_memory(scenario: Scenario, probes: Probes) -> bool:
+    """Return whether a run leaves some memory free. One of a single engine is always tried."""
+    plan, models_mb = layout(scenario), probes.model_memory_mb
+    engines_mb = [models_mb.get(pipeline.entry.model, 0) for pipeline in plan.pipelines]
+    kept_mb = len(plan.processes) * sum(sorted(models_mb.values())[-KEPT_NETWORKS:])
+    need_mb = len(plan.processes) * (probes.process_mb or 0) + max(sum(engines_mb), kept_mb)
+    room_mb = (probes.memory_mb or 0) - (probes.system_mb or 0)
+    return len(engines_mb) == 1 or need_mb <= _USABLE_MEMORY * room_mb
 
 
 def _measure(

@@ -15,7 +15,7 @@ FIT, FRESH = "fit", "fresh"
 WARMUP_S = 0.5
 _USUAL_BATCH = 8
 _PAUSE_MS = 10
-_COPIES = (2, 4)
+_COPIES = {"time-slicing": (2, 4), "mps": (2, 4), "single-process": (2, 4, 8)}
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def workloads(
     for mode in modes:
         groups = {
             f"{FIT}/solo": _solo(subjects) if mode == "time-slicing" else (),
-            f"{FIT}/self": _copies(subjects),
+            f"{FIT}/self": _copies(subjects, mode),
             f"{FIT}/pairs": _pairs(subjects, mode),
             FRESH: _fresh(subjects),
         }
@@ -103,9 +103,9 @@ def _solo(subjects: Sequence[Subject]) -> Iterator[_Run]:
             yield f"{subject.label}-b{size}", _seconds(15, alone_ms * size, 0.7), [batched]
 
 
-def _copies(subjects: Sequence[Subject]) -> Iterator[_Run]:
+def _copies(subjects: Sequence[Subject], mode: Sharing) -> Iterator[_Run]:
     for subject in subjects:
-        for count in _COPIES:
+        for count in _COPIES[mode]:
             duration_s = _seconds(100, subject.latency_ms, 1.2)
             yield f"{subject.label}-x{count}", duration_s, [_loop(subject, count)]
 

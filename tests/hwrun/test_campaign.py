@@ -4,11 +4,13 @@ import shutil
 import numpy as np
 import pytest
 from jetplan.hwrun.campaign import workloads
+from jetplan.hwrun.campaign.campaign import fits_in_memory
 from jetplan.hwrun.campaign.probes import Slicing, read_gaps
 from jetplan.hwrun.campaign.workloads import Subject, batches_to_measure
 from jetplan.hwrun.measurement import Measurement
 from jetplan.sim.errors import MachineError
 from jetplan.sim.formats.load import load_profile, load_scenario
+from jetplan.sim.formats.probes import Probes
 from jetplan.sim.formats.runs import find_runs
 
 MODES = ["time-slicing", "single-process", "mps"]
@@ -47,11 +49,26 @@ def test_two_models_take_under_eight_minutes_of_runs(scenario_file, latency_ms):
     assert not any(run.scenario.streams in fresh for run in runs if run.path.parts[0] == "fit")
 
 
+@pytest.mark.parametrize(
+    "sharing, count, fits",
+    [
+        ("mps", 2, True),
+        ("mps", 4, False),
+        ("single-process", 8, True),
+        ("single-process", 9, False),
+    ],
+)
+def test_runs_that_would_exhaust_the_memory_are_left_out(scenario_file, sharing, count, fits):
+    probes = Probes(memory_mb=4000, system_mb=1000, process_mb=800, model_memory_mb={"net": 200})
+    scenario = load_scenario(scenario_file({"count": count}, sharing=sharing))
+    assert fits_in_memory(scenario, probes) == fits
+
+
 def test_one_command_measures_resumes_fits_and_checks(
     gpu, tensorrt, cli, scenario_file, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(workloads, "_seconds", lambda *_: 0.15)
-    monkeypatch.setattr(workloads, "_COPIES", (2,))
+    monkeypatch.setattr(workloads, "_COPIES", dict.fromkeys(MODES, (2,)))
     monkeypatch.setattr("jetplan.hwrun.campaign.campaign.WARMUP_S", 0.02)
     tensors = {"x": ["FLOAT", "INPUT", [1, 8], [2, 8], [2, 8]]}
     (engine := tmp_path / "net.engine").write_bytes(b"ftrt" + json.dumps(tensors).encode())

@@ -1,30 +1,30 @@
 version: 1
 name: h100-8sm-calibrated
-description: Calibrated from 38 measured runs
+description: Calibrated from 40 measured runs
 hardware: NVIDIA H100 80GB HBM3
 sms: 8
 sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
 gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 151.7, source: measured, note: probed}
-  idle_switch_us: {value: 133.7, source: measured}
+  idle_switch_us: {value: 157, source: measured}
   wake_factor:
-    value: 2.032
+    value: 1.846
     source: assumed
-    range: [1.546, 2.672]
+    range: [1.455, 2.341]
     note: run two models at a light load under time-slicing
   launch_us:
-    value: 15.03
+    value: 23.87
     source: assumed
-    range: [8.722, 25.91]
+    range: [14.31, 39.84]
     note: run 2 and 4 looping copies of each model under time-slicing
-  mps_kernel_us: {value: 0.5386, source: measured}
-  sliced_saving_us: {value: 0.1185, source: measured}
+  mps_kernel_us: {value: 0.6003, source: measured}
+  sliced_saving_us: {value: 0.145, source: measured}
   priority_levels: 6
   block_wait:
-    value: 0.657
+    value: 0.6357
     source: assumed
-    range: [0.5298, 0.7841]
+    range: [0.5156, 0.7557]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
@@ -32,12 +32,12 @@ gpu:
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
   sharing_slowdown:
-    value: 0.9934
+    value: 1.13
     source: assumed
-    range: [0.8686, 1.118]
+    range: [0.9982, 1.262]
     note: run two unlike models side by side, in one process
-  memory_stall_us: {value: 1.439, source: measured}
-  unlike_time: {value: 1.077, source: measured}
+  memory_stall_us: {value: 1.501, source: measured}
+  unlike_time: {value: 1.074, source: measured}
 board:
   cpu_cores: 16
   memory_mb: {value: 81079}
@@ -46,7 +46,7 @@ board:
 models:
   densenet121-224:
     latency_ms: {1: 3.4326, 2: 4.978, 3: 6.3875, 4: 7.7485, 5: 8.6921, 6: 10.4673, 7: 11.5585, 8: 13.0112}
-    time_scale: {value: 1.005, source: measured}
+    time_scale: {value: 1.006, source: measured}
     enqueue_ms: 0.0474
     memory_mb: {value: 72, source: measured}
     kernels:
@@ -5417,19 +5417,15 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 1, source: measured}
     shared_time:
-      value: 1.052
+      value: 1.051
       source: assumed
-      range: [1.03, 1.075]
+      range: [1.03, 1.073]
       note: run 2, 4 and 8 looping copies of the model in one process
-    crowded_time:
-      value: 1.03
-      source: assumed
-      range: [0.9894, 1.073]
-      note: run 2, 4 and 8 looping copies of the model in one process
+    crowded_time: {value: 1.053, source: measured}
     mps_factor:
-      value: 1.146
+      value: 1.031
       source: assumed
-      range: [0.835, 1.572]
+      range: [0.7453, 1.426]
     one_submission: true
     noise: {value: 0.0019, source: measured}
   efficientnet-b0-384:
@@ -8418,15 +8414,15 @@ models:
         0.51 8.77 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.7369
+      value: 0.6338
       source: assumed
-      range: [0.5381, 0.9357]
-    shared_time: {value: 1.023, source: measured}
-    crowded_time: {value: 0.9877, source: measured}
+      range: [0.4213, 0.8463]
+    shared_time: {value: 1.028, source: measured}
+    crowded_time: {value: 1.014, source: measured}
     mps_factor:
-      value: 0.8119
+      value: 0.755
       source: assumed
-      range: [0.5843, 1.128]
+      range: [0.5427, 1.05]
     one_submission: false
     noise: {value: 0.0013, source: measured}
 fitted_runs: {cde02856ab01d0e2: light-time-slicing, 21c3d194397cc284: priority-densenet121-224-mps, 6a7add8ec8d390ae: priority-densenet121-224-single-process,
@@ -8434,9 +8430,10 @@ fitted_runs: {cde02856ab01d0e2: light-time-slicing, 21c3d194397cc284: priority-d
   9cf944b31427c56d: unlike-mps, 866c2d1116bb8ac9: unlike-single-process, abbe62529a08b2b4: unlike-time-slicing,
   3a16ba87997aae75: densenet121-224-x2-mps, b57a2b9cb3f23823: densenet121-224-x2-single-process, 85ff13a92e7a96e5: densenet121-224-x2-time-slicing,
   5b5e42b5eb77fea4: densenet121-224-x4-mps, 9a4de12ebeff744d: densenet121-224-x4-single-process, 533aee1c66386ae8: densenet121-224-x4-time-slicing,
-  7ecbb178d8f7cfe7: efficientnet-b0-384-x2-mps, eb18bc5643b53f0a: efficientnet-b0-384-x2-single-process,
-  7daac1ddfdc62c0a: efficientnet-b0-384-x2-time-slicing, f0c7ddac46f126eb: efficientnet-b0-384-x4-mps,
-  e2ec1f4530188870: efficientnet-b0-384-x4-single-process, 6b43bf408085aabb: efficientnet-b0-384-x4-time-slicing,
+  13937a8a5f867dd7: densenet121-224-x8-single-process, 7ecbb178d8f7cfe7: efficientnet-b0-384-x2-mps,
+  eb18bc5643b53f0a: efficientnet-b0-384-x2-single-process, 7daac1ddfdc62c0a: efficientnet-b0-384-x2-time-slicing,
+  f0c7ddac46f126eb: efficientnet-b0-384-x4-mps, e2ec1f4530188870: efficientnet-b0-384-x4-single-process,
+  6b43bf408085aabb: efficientnet-b0-384-x4-time-slicing, c546255df39d4a2e: efficientnet-b0-384-x8-single-process,
   6671d1a71d146eba: densenet121-224-b1, ef0ded3380fdc0b9: densenet121-224-b1-paced, b984e15da8424dc8: densenet121-224-b2,
   955f0fe50339d28c: densenet121-224-b3, 1b2a7403af8c09c0: densenet121-224-b4, bbdd16e64a2405a8: densenet121-224-b5,
   fab07ed95f781403: densenet121-224-b6, 63bd5695f15e4142: densenet121-224-b7, 7e35212d60faf1f0: densenet121-224-b8,
@@ -8447,6 +8444,6 @@ fitted_workloads: [0158e6589028599c, 0574ac21b8e2c873, 1514da63e4a6b60e, 247c6d3
   2b80035d9ba2f52e, 2daa8ccef4e8fabc, 2f662f1cd60d292c, 46f0b5a584535222, 4b8ebbe760605a93, 4ed79deec32ca26f,
   5255e0dbe0df7403, 529d38cd182a3ff5, 5cee659cb1e0a903, 5e38722b427a55be, 6edaf27cf0a1bf1b, 71af686a9f01e96a,
   72f8d8e6109dd6ca, 776b24b26ee4c79c, 7d543dfa1ee90068, 7e49722bf17ed79c, 811441f9e3079c56, 814af223e1ae8539,
-  8e07dff64a50e340, 8e890712c189c39f, a80b9c70db484c4f, aab785f61f448431, b141743f6fc926ee, b9158b7d09932887,
-  bc1114a6dff86137, bd24a76b29799643, c96d728976428685, cddc0592da821e21, cf48cde5c34b70b0, d8d135994e073564,
-  ed878c00c690b39b, eef06170e057a0ee, f33b294ec1e2aca4]
+  8e07dff64a50e340, 8e890712c189c39f, a80b9c70db484c4f, aab785f61f448431, aef67ba70815b587, b141743f6fc926ee,
+  b9158b7d09932887, bc1114a6dff86137, bd24a76b29799643, c96d728976428685, cddc0592da821e21, cf48cde5c34b70b0,
+  d8d135994e073564, e609270c8e8933f8, ed878c00c690b39b, eef06170e057a0ee, f33b294ec1e2aca4]

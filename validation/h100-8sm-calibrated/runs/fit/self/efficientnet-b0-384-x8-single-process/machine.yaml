@@ -1,0 +1,24 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 100, mean: 100, max: 100}
+temperature_c: {min: 39, mean: 39.5, max: 40}
+power_w: {min: 133.8, mean: 143.1, max: 152.4}
+throttled: []
+other_users: []
+engines: {efficientnet-b0-384: pytorch}
+polling: spin
+workers:
+- streams: [loop/0, loop/1, loop/2, loop/3, loop/4, loop/5, loop/6, loop/7]
+  mps: false
+  sms: 8
+  priorities: [0, 0, 0, 0, 0, 0, 0, 0]
+  cpu_share: 1
+  work_queues: 32
