@@ -11,12 +11,14 @@ from ...sim.formats.scenario import Scenario
 from .figures import Case, Summary, load_summary
 from .profile import fitted_profile
 from .report import Cell, Estimate, SummaryFit
-from .search import TYPICAL_ERROR, Search, Vector, changes_for, predict
+from .search import Search, Vector, changes_for, predict
 
 Progress = Callable[[str, float], None]
 Values = Mapping[str, float]
 
 Z_90 = 1.645
+TYPICAL_ERROR = 0.03
+"""The error that a figure is expected to have, before the residuals say more."""
 UNDETERMINED_SHARE = 0.5
 """A parameter is undetermined if its interval covers more than this share of its bounds."""
 
@@ -32,13 +34,9 @@ def fit_summary(
     search, rows = Search(summary), list(range(len(summary.cases)))
     folds = {row: [other for other in rows if other != row] for row in rows}
     folds = {row: kept for row, kept in folds.items() if _determines(summary, kept, row)}
-    jobs = [("Fitting", rows), *((f"Leaving out row {r + 1}", kept) for r, kept in folds.items())]
-    points = []
-    for done, (what, kept) in enumerate(jobs):
-        if progress:
-            search.on_trial = _ticker(search.most_trials, progress, what, done, len(jobs))
-        points.append(search.best(kept))
-    estimates = _estimates(search, points, rows)
+    report = progress or (lambda what, share: None)
+    points = search.best([rows, *folds.values()], lambda share: report("Fitting", share))
+    estimates = _estimates(search, points)
     values = {name: estimate.value for name, estimate in estimates.items()}
     without = {
         row: {name: _rounded(value) for name, value in search.values(point).items()}
@@ -97,16 +95,9 @@ def _determines(summary: Summary, kept: Sequence[int], left_out: int) -> bool:
     return covered and sum(len(case.figures) for case in cases) >= len(summary.parameters)
 
 
-def _ticker(most: int, progress: Progress, what: str, done: int, jobs: int) -> Callable[[], None]:
-    trials = iter(range(most))
-    return lambda: progress(what, (done + next(trials, most) / most) / jobs)
-
-
-def _estimates(
-    search: Search, points: Sequence[Vector], rows: Sequence[int]
-) -> dict[str, Estimate]:
+def _estimates(search: Search, points: Sequence[Vector]) -> dict[str, Estimate]:
     best, size = points[0], len(points[0])
-    errors, slopes = search.errors(best, rows), search.slopes(best, rows)
+    errors, slopes = search.errors(best), search.slopes(best)
     spare = len(errors) - size
     variance = (errors @ errors + TYPICAL_ERROR**2) / (spare + 1)
     uniform_precision = 12 * np.eye(size)

@@ -2,11 +2,11 @@
 # unverified. Fit them with: jetplan calibrate --summary orin-nx-figures.yaml -o article.yaml
 source: published
 fit:
-  detector time alone (ms): {keys: [models.yolov8n-int8-fitted.latency_ms], range: [6, 10]}
-  classifier time alone (ms): {keys: [models.resnet18-fp16-fitted.latency_ms], range: [1.8, 5]}
-  launch time within those (ms):
-    keys: [models.yolov8n-int8-fitted.launch_ms, models.resnet18-fp16-fitted.launch_ms]
-    range: [0, 1.5]
+  detector time alone (ms): {keys: [models.yolov8n-int8-fitted.latency_ms], range: [5, 9]}
+  classifier time alone (ms): {keys: [models.resnet18-fp16-fitted.latency_ms], range: [1.5, 4]}
+  their standard deviation, as a share:
+    keys: [models.yolov8n-int8-fitted.noise, models.resnet18-fp16-fitted.noise]
+    range: [0, 0.25]
   share of the GPU left free:
     keys: [models.yolov8n-int8-fitted.overlap, models.resnet18-fp16-fitted.overlap]
     range: [0, 0.5]

@@ -26,7 +26,8 @@ ROWS: dict[str, tuple[str, dict[str, object]]] = {
     "mps_off": ("time-slicing", {"sharing": "time-slicing"}),
     "mps_default": ("MPS", {"sharing": "mps"}),
     "baseline": ("two streams", {"sharing": "single-process"}),
-} | {
+}
+ROWS |= {
     f"mps_atp_{first}_{100 - first}": (
         f"MPS, {first}% and {100 - first}%",
         {

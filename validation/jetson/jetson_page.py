@@ -28,10 +28,12 @@ def article_facts() -> dict[str, Any]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for cell in cells:
         rows.setdefault((cell.row, cell.entry or "detect"), {})[cell.metric] = cell
+    detectors = [cell for cell in cells if "yolo" in cell.row]
     metrics = ("fps", "p99_ms", "gpu_busy")
     return {
         "parameters": jetson_article.recorded_estimates(),
         "rows": rows,
+        "detectors_left_out": {metric: mean_error(detectors, metric, True) for metric in metrics},
         "fitted": {metric: mean_error(cells, metric) for metric in metrics},
         "left_out": {metric: mean_error(cells, metric, left_out=True) for metric in metrics},
     }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 from jetplan.sim.board.scaling import distance, move
 from jetplan.sim.formats.board import Board, Governor, Scaling
+from jetplan.sim.formats.fields import Source
 from jetplan.sim.formats.figure import Figure
 from jetplan.sim.formats.model import Model
 from jetplan.sim.formats.profile import GpuFigures, Profile
@@ -85,12 +86,10 @@ def module_model(module: str, timings: list[Timing], scaling: Scaling) -> Model:
     timing = min(timings, key=remoteness)
     origin = power_mode(timing.module, timing.mode)
     model = move(timing.model, origin, target, scaling)
-    scale = model.time_scale
+    low, high = (round(bound, 2) for bound in model.time_scale.range or (1, 1))
     changes: dict[str, object] = {
         "latency_ms": {batch: float(f"{ms:.4g}") for batch, ms in (model.latency_ms or {}).items()},
-        "time_scale": Figure(
-            value=1, source=scale.source, range=[round(bound, 2) for bound in scale.range or ()]
-        ),
+        "time_scale": Figure(value=1, source=model.time_scale.source, range=(low, high)),
     }
     if origin != target:
         changes["note"] = f"{model.note}; scaled from {timing.module} in {timing.mode}"
@@ -98,17 +97,17 @@ def module_model(module: str, timings: list[Timing], scaling: Scaling) -> Model:
     return model.model_copy(update=changes)
 
 
-def module_board(module: str, scaling: Scaling, governor: Governor | None) -> Board:
+def _board(module: str, scaling: Scaling, governor: Governor | None) -> Board:
     """Return a module's CPU, memory, decoder and modes."""
     shared = read_facts("modules")
     facts = shared["modules"][module]
     decoder = {}
     for codec, streams in facts["streams_1080p30"].items():
-        source = "published" if codec == "h265" else "assumed"
+        source: Source = "published" if codec == "h265" else "assumed"
         value = math.ceil(streams * MPIXELS_PER_1080P30)
-        span = [round(value * bound) for bound in DECODER_RANGE[source]]
+        low, high = (round(value * bound) for bound in DECODER_RANGE[source])
         decoder[codec] = Figure(
-            value=value, source=source, range=span, note=f"{streams} streams of 1080p30"
+            value=value, source=source, range=(low, high), note=f"{streams} streams of 1080p30"
         )
     return Board(
         cpu_cores=power_mode(module).cpu_cores,
@@ -136,6 +135,6 @@ def module_profile(
         clocks="locked",
         sms=power_mode(module).sms,
         gpu=GpuFigures(**shared["scheduling"][facts["family"]]),
-        board=module_board(module, scaling, governor),
+        board=_board(module, scaling, governor),
         models={name: module_model(module, found, scaling) for name, found in timings.items()},
     )

@@ -63,17 +63,21 @@ def refit_article() -> None:
 
 
 def own_errors(agx: Profile) -> dict[str, Figure]:
-    """Return the 90th percentile of the latency errors on Jetson rows that were not fitted."""
-    rows = jetson_agx.predict_rows(agx).query("figure != 'total'")
+    """Return the 90th percentile of the latency errors that remain on the published rows.
+
+    These widen predictions' ranges. They leave out what the figures' own ranges already cover,
+    so the article's are those of the whole fit, and the thread-percentage rows don't count.
+    """
+    rows = jetson_agx.predict_rows(agx).query("figure != 'total' and not row.str.contains('%')")
     errors = [(row["sharing"] == "time-slicing", row["error"]) for row in rows.to_dict("records")]
     for cell in jetson_article.predict_cells():
         if cell.metric == "p99_ms":
-            errors.append((cell.row.endswith("time-slicing"), cell.error(left_out=True)))
+            errors.append((cell.row.endswith("time-slicing"), cell.error()))
     figures = {}
     for sharing in ("time-slicing", "mps", "single-process"):
         sizes = [abs(error) for sliced, error in errors if sliced == (sharing == "time-slicing")]
         low, value, high = np.percentile(sizes, [50, 90, 100]).round(3).tolist()
-        note = "from published Jetson rows that were not fitted"
+        note = "the misfit on published Jetson rows"
         figures[sharing] = Figure(value=value, source="assumed", range=(low, high), note=note)
     return figures
 
