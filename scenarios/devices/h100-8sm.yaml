@@ -7,32 +7,36 @@ sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
 gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 152, source: measured, note: probed}
-  idle_switch_us: {value: 148.4, source: measured}
-  wake_factor: {value: 1.272, source: measured}
-  launch_us: {value: 11.21, source: measured}
-  mps_kernel_us: {value: 0.6687, source: measured}
-  sliced_saving_us: {value: 0.268, source: measured}
+  idle_switch_us: {value: 159.4, source: measured}
+  wake_factor: {value: 1.216, source: measured}
+  launch_us: {value: 13.75, source: measured}
+  mps_kernel_us: {value: 0.5557, source: measured}
+  sliced_saving_us: {value: 0.32, source: measured}
   priority_levels: 6
   block_wait:
-    value: 0.6999
+    value: 0.6841
     source: assumed
-    range: [0.5738, 0.826]
+    range: [0.5579, 0.8104]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
     source: assumed
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
-  sharing_slowdown: {value: 1.079, source: measured}
-  memory_stall_us: {value: 1.618, source: measured}
-  unlike_time: {value: 1.015, source: measured}
+  sharing_slowdown:
+    value: 0.9115
+    source: assumed
+    range: [0.8034, 1.02]
+    note: run two unlike models side by side, in one process
+  memory_stall_us: {value: 2.381, source: measured}
+  unlike_time: {value: 1.01, source: measured}
 board:
   cpu_cores: 16
   modes: {}
 models:
   mlp-2048:
     latency_ms: {1: 2.5338}
-    time_scale: {value: 1.015, source: measured}
+    time_scale: {value: 1.011, source: measured}
     kernels:
       1: |
         0.00 638.95 132 1
@@ -41,20 +45,20 @@ models:
         0.25 639.34 132 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.7
+      value: 0.6989
       source: assumed
       range: [0.372, 1]
-    shared_time: {value: 1.012, source: measured}
-    crowded_time: {value: 1.009, source: measured}
+    shared_time: {value: 1.016, source: measured}
+    crowded_time: {value: 1.014, source: measured}
     mps_factor:
-      value: 0.9948
+      value: 0.9939
       source: assumed
-      range: [0.6085, 1.626]
+      range: [0.6087, 1.623]
     one_submission: true
     noise: {value: 0.0006, source: measured}
   mobilenetv2-512:
     latency_ms: {1: 2.5926}
-    time_scale: {value: 1.02, source: measured}
+    time_scale: {value: 1.019, source: measured}
     kernels:
       1: |
         0.00 75.97 512 4
@@ -316,17 +320,17 @@ models:
         0.26 8.70 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.7892
+      value: 0.6173
       source: assumed
-      range: [0.5686, 1]
-    shared_time: {value: 1.012, source: measured}
-    crowded_time: {value: 1.029, source: measured}
-    mps_factor: {value: 0.7165, source: measured}
+      range: [0.3495, 0.8852]
+    shared_time: {value: 1.016, source: measured}
+    crowded_time: {value: 1.031, source: measured}
+    mps_factor: {value: 0.7706, source: measured}
     one_submission: true
     noise: {value: 0.0006, source: measured}
   resnet101-224:
     latency_ms: {1: 3.9632}
-    time_scale: {value: 1.003, source: measured}
+    time_scale: {value: 1.005, source: measured}
     kernels:
       1: |
         0.00 144.55 392 5
@@ -882,15 +886,18 @@ models:
         0.36 6.18 4 10
         0.38 10.91 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.6825, source: measured}
-    shared_time: {value: 1.048, source: measured}
-    crowded_time: {value: 1.049, source: measured}
-    mps_factor: {value: 0.7633, source: measured}
+    sm_bound:
+      value: 0.8596
+      source: assumed
+      range: [0.6536, 1]
+    shared_time: {value: 1.033, source: measured}
+    crowded_time: {value: 1.016, source: measured}
+    mps_factor: {value: 0.9663, source: measured}
     one_submission: true
     noise: {value: 0.0007, source: measured}
   resnet18-224:
     latency_ms: {1: 0.6934, 2: 1.0386, 3: 1.4441, 4: 1.8376, 5: 1.7671, 6: 2.0827, 7: 2.2489, 8: 2.5612}
-    time_scale: {value: 1.004, source: measured}
+    time_scale: {value: 1.002, source: measured}
     kernels:
       1: |
         0.00 139.94 392 5
@@ -1781,15 +1788,15 @@ models:
         0.35 6.34 8 10
         0.42 6.78 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.6619, source: measured}
-    shared_time: {value: 1.031, source: measured}
-    crowded_time: {value: 1.036, source: measured}
-    mps_factor: {value: 0.8833, source: measured}
+    sm_bound: {value: 0.6335, source: measured}
+    shared_time: {value: 1.042, source: measured}
+    crowded_time: {value: 1.042, source: measured}
+    mps_factor: {value: 1.011, source: measured}
     one_submission: true
     noise: {value: 0.0021, source: measured}
   resnet50-640:
     latency_ms: {1: 6.3704}
-    time_scale: {value: 1.024, source: measured}
+    time_scale: {value: 1.021, source: measured}
     kernels:
       1: |
         0.00 10.62 400 4
@@ -2078,17 +2085,17 @@ models:
         0.38 11.01 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.8071
+      value: 0.8019
       source: assumed
-      range: [0.5365, 1]
+      range: [0.5004, 1]
     shared_time: {value: 1.024, source: measured}
-    crowded_time: {value: 1.113, source: measured}
-    mps_factor: {value: 1.067, source: measured}
+    crowded_time: {value: 1.111, source: measured}
+    mps_factor: {value: 1.317, source: measured}
     one_submission: true
     noise: {value: 0.0005, source: measured}
   vit-b32-224:
     latency_ms: {1: 2.8586, 2: 2.9575, 3: 3.0961, 4: 3.9215, 5: 4.0639, 6: 4.6206, 7: 5.1161, 8: 5.4531}
-    time_scale: {value: 1.003, source: measured}
+    time_scale: {value: 1.004, source: measured}
     kernels:
       1: |
         0.00 539.62 48 5
@@ -3123,10 +3130,10 @@ models:
         0.35 14.27 400 16
         0.48 7.42 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.6381, source: measured}
-    shared_time: {value: 0.9914, source: measured}
-    crowded_time: {value: 0.9602, source: measured}
-    mps_factor: {value: 1.697, source: measured}
+    sm_bound: {value: 0.8121, source: measured}
+    shared_time: {value: 0.9799, source: measured}
+    crowded_time: {value: 0.9927, source: measured}
+    mps_factor: {value: 1.451, source: measured}
     one_submission: false
     noise: {value: 0.0021, source: measured}
 fitted_runs: {f276107803e0c382: mlp-2048-b1, 59284d3fa341e2e3: mlp-2048-b1-paced, 302d6e2366e1c5dc: mobilenetv2-512-b1,

@@ -7,32 +7,32 @@ sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
 gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 152, source: measured, note: probed}
-  idle_switch_us: {value: 161.6, source: measured}
-  wake_factor: {value: 1.185, source: measured}
-  launch_us: {value: 34.77, source: measured}
-  mps_kernel_us: {value: 0.4975, source: measured}
-  sliced_saving_us: {value: 0.3948, source: measured}
+  idle_switch_us: {value: 138.2, source: measured}
+  wake_factor: {value: 1.256, source: measured}
+  launch_us: {value: 15.69, source: measured}
+  mps_kernel_us: {value: 0.4128, source: measured}
+  sliced_saving_us: {value: 0.3436, source: measured}
   priority_levels: 6
   block_wait:
-    value: 0.6046
+    value: 0.7403
     source: assumed
-    range: [0.4999, 0.7092]
+    range: [0.6167, 0.8638]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
     source: assumed
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
-  sharing_slowdown: {value: 0.6166, source: measured}
-  memory_stall_us: {value: 8.474, source: measured}
-  unlike_time: {value: 0.9837, source: measured}
+  sharing_slowdown: {value: 0.836, source: measured}
+  memory_stall_us: {value: 6.351, source: measured}
+  unlike_time: {value: 1.009, source: measured}
 board:
   cpu_cores: 16
   modes: {}
 models:
   mlp-8192:
     latency_ms: {1: 3.42}
-    time_scale: {value: 1.006, source: measured}
+    time_scale: {value: 1.008, source: measured}
     kernels:
       1: |
         0.00 708.90 132 1
@@ -41,20 +41,20 @@ models:
         3.58 717.41 132 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.7
+      value: 0.6985
       source: assumed
-      range: [0.372, 1]
-    shared_time: {value: 1.019, source: measured}
-    crowded_time: {value: 1.007, source: measured}
+      range: [0.3715, 1]
+    shared_time: {value: 1.011, source: measured}
+    crowded_time: {value: 1.003, source: measured}
     mps_factor:
-      value: 1.092
+      value: 1.005
       source: assumed
-      range: [0.6888, 1.732]
+      range: [0.6153, 1.643]
     one_submission: false
     noise: {value: 0.0488, source: measured}
   mobilenetv2-1536:
     latency_ms: {1: 2.1226}
-    time_scale: {value: 1.021, source: measured}
+    time_scale: {value: 1.013, source: measured}
     kernels:
       1: |
         0.00 44.55 4608 4
@@ -317,15 +317,15 @@ models:
         3.90 11.14 360 10
         1.02 5.18 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.8139, source: measured}
-    shared_time: {value: 0.9417, source: measured}
-    crowded_time: {value: 0.9661, source: measured}
-    mps_factor: {value: 0.9532, source: measured}
+    sm_bound: {value: 0.6467, source: measured}
+    shared_time: {value: 1.013, source: measured}
+    crowded_time: {value: 1.043, source: measured}
+    mps_factor: {value: 0.94, source: measured}
     one_submission: false
     noise: {value: 0.0014, source: measured}
   resnet101-640:
     latency_ms: {1: 2.0983}
-    time_scale: {value: 1.013, source: measured}
+    time_scale: {value: 1.003, source: measured}
     kernels:
       1: |
         0.00 2.18 400 4
@@ -886,14 +886,18 @@ models:
         0.57 6.18 16 1
     slack: {value: 1, source: measured}
     sm_bound: {value: 1, source: measured}
-    shared_time: {value: 0.9756, source: measured}
-    crowded_time: {value: 1.036, source: measured}
-    mps_factor: {value: 0.9288, source: measured}
+    shared_time:
+      value: 1.026
+      source: assumed
+      range: [1.006, 1.047]
+      note: run 2, 4 and 8 looping copies of the model in one process
+    crowded_time: {value: 1.039, source: measured}
+    mps_factor: {value: 1.11, source: measured}
     one_submission: true
     noise: {value: 0.0014, source: measured}
   resnet18-448:
     latency_ms: {1: 0.4366, 2: 0.4889, 3: 0.5683, 4: 0.6324, 5: 0.7559, 6: 0.8437, 7: 0.896, 8: 0.9314}
-    time_scale: {value: 1.007, source: measured}
+    time_scale: {value: 1.005, source: measured}
     kernels:
       1: |
         0.00 1.73 196 4
@@ -1809,19 +1813,19 @@ models:
         0.42 7.10 32 10
         0.51 3.94 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.6253, source: measured}
-    shared_time: {value: 1.007, source: measured}
+    sm_bound: {value: 0.5112, source: measured}
+    shared_time: {value: 1.03, source: measured}
     crowded_time:
-      value: 0.9417
+      value: 0.9259
       source: assumed
-      range: [0.9014, 0.9838]
+      range: [0.8874, 0.9662]
       note: run 2, 4 and 8 looping copies of the model in one process
-    mps_factor: {value: 1.037, source: measured}
+    mps_factor: {value: 1.223, source: measured}
     one_submission: true
     noise: {value: 0.0034, source: measured}
   resnet50-2048:
     latency_ms: {1: 6.2271}
-    time_scale: {value: 1.015, source: measured}
+    time_scale: {value: 1.018, source: measured}
     kernels:
       1: |
         0.00 11.26 4096 4
@@ -2112,13 +2116,13 @@ models:
         3.71 14.75 1024 10
         0.96 6.11 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.8107, source: measured}
-    shared_time: {value: 0.976, source: measured}
-    crowded_time: {value: 0.9592, source: measured}
+    sm_bound: {value: 0.6479, source: measured}
+    shared_time: {value: 0.991, source: measured}
+    crowded_time: {value: 0.9904, source: measured}
     mps_factor:
-      value: 0.5837
+      value: 0.921
       source: assumed
-      range: [0.4339, 0.7853]
+      range: [0.6711, 1.264]
     one_submission: false
     noise: {value: 0.001, source: measured}
   vit-b16-224:
@@ -3158,14 +3162,10 @@ models:
         0.68 4.83 1576 16
         0.45 4.80 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.3698, source: measured}
-    shared_time:
-      value: 0.9867
-      source: assumed
-      range: [0.9671, 1.007]
-      note: run 2, 4 and 8 looping copies of the model in one process
-    crowded_time: {value: 0.9515, source: measured}
-    mps_factor: {value: 1.126, source: measured}
+    sm_bound: {value: 1.11e-16, source: measured}
+    shared_time: {value: 1.011, source: measured}
+    crowded_time: {value: 0.9939, source: measured}
+    mps_factor: {value: 1.476, source: measured}
     one_submission: false
     noise: {value: 0.0021, source: measured}
 fitted_runs: {01070c7616e0ef52: mlp-8192-b1, 69d1c4769c675dc3: mlp-8192-b1-paced, 2083f9b27f21fcfe: mobilenetv2-1536-b1,
