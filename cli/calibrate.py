@@ -68,12 +68,10 @@ def calibrate(
         _from_summary(summary, output, name, force, as_json)
     elif file:
         scenario = load_scenario(file, overrides or ())
-        campaign = _measure(
-            scenario, runs or output.with_name(f"{output.stem}-runs"), output, patience
-        )
-        _finish_campaign(
-            scenario, campaign, _fit([campaign.fit], output, name, force), output, as_json
-        )
+        folder = runs or output.with_name(f"{output.stem}-runs")
+        campaign = _measure(scenario, folder, output, patience)
+        fitted = _fit([campaign.fit], output, name, force)
+        _finish_campaign(scenario, campaign, fitted, output, as_json)
     else:
         fitted = _fit(sources, output, name, force)
         _show(fitted.profile, fitted.undetermined, output, {} if as_json else None)

@@ -30,8 +30,8 @@ def _explained(error: Exception) -> JetplanError:
         "_", " "
     ):
         return MachineError(
-            f"a worker ran out of memory ({text.partition('. ')[0]}). Use fewer streams, smaller batches or"
-            " `sharing: single-process`"
+            f"a worker ran out of memory ({text.partition('. ')[0]}). Use fewer streams,"
+            " smaller batches or `sharing: single-process`"
         )
     return MachineError(f"a worker failed: {text}")
 
