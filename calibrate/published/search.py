@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import RBFInterpolator
-from scipy.optimize import differential_evolution
+from scipy.optimize import Bounds, differential_evolution
 from scipy.stats import qmc
 
 from ...sim.answer.result import Result
@@ -119,8 +119,8 @@ class Search:
             return np.asarray(np.hypot(errors, 0.005).mean(axis=1))
 
         found = differential_evolution(
-            misfit,
-            [(0, 1)] * self._size,
+            misfit,  # type: ignore[arg-type]  # the stubs don't know `vectorized`
+            Bounds(np.zeros(self._size), np.ones(self._size)),
             popsize=10,
             maxiter=100,
             tol=1e-3,
