@@ -1,0 +1,127 @@
+"""Score the measured runs in this folder under each kind of calibration."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from jetplan.calibrate.score import Pair
+from jetplan.calibrate.validate import validate
+from jetplan.calibrate.validate_result import Errors, RunScore, Summary, Validation, summarise
+from jetplan.sim.formats.load import load_profile
+from jetplan.sim.formats.profile import Profile
+
+HERE = Path(__file__).parent
+LIMITS = HERE / "accuracy-limits.json"
+DEVICES = ("h100", "h100-8sm")
+FULL, NO_KERNELS, SOLO = CALIBRATIONS = ("Full", "No kernel lists", "Solo latency alone")
+FIRST_SCORED = 6
+"""Workloads before this one are for fitting and for tuning the ranges."""
+NOISY_MODEL = "mlp-8192"
+"""Its time alone wanders by over 10% under load, so the target for urgent streams leaves it out."""
+
+TARGETS = {"p99_median": 0.02, "p99_p90": 0.06, "urgent_worst": 0.12, "fps_p90": 0.02}
+NO_KERNELS_TARGET = 0.05
+RUNNER_TARGETS = {"h100-8sm-calibrated": 0.04, "h100-8sm-pipelines": 0.05}
+"""For the median P99 error of a set made by `jetplan run`, over all sharing modes."""
+COVERAGE_TARGET = 0.9
+_SLACK, _LEAST_SLACK = 1.2, 0.003  # for another NumPy's random numbers and rounding
+_COVERAGE_SLACK = 0.07
+RANGES_TESTED = "h100-8sm"
+"""Ranges take most of the time, so the tests check them on this device alone."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """One device and sharing mode under one calibration, on the scored workloads."""
+
+    summary: Summary
+    runs: Sequence[RunScore]
+
+    @property
+    def figures(self) -> dict[str, float | None]:
+        """The figures that `TARGETS` names. None where no entry is of that kind."""
+        urgent = Errors.of(pair.error("p99_ms") for run in self.runs for pair in _urgent(run))
+        p99, fps = self.summary.p99, self.summary.fps
+        return {
+            "p99_median": p99.median if p99 else None,
+            "p99_p90": p99.p90 if p99 else None,
+            "urgent_worst": urgent.worst if urgent else None,
+            "fps_p90": fps.p90 if fps else None,
+        }
+
+
+def workloads(device: str, scored: bool) -> list[Path]:
+    """Return the device's mixed runs that are scored, or else those that may be fitted."""
+    runs = sorted((HERE / device / "mixes").iterdir())
+    return [run for run in runs if _is_scored(run) == scored]
+
+
+def profile_for(device: str, calibration: str) -> Profile:
+    """Return the bundled profile, or fit a cheaper one. None sees a scored workload."""
+    if calibration == FULL:
+        return load_profile(device)
+    from jetplan.calibrate.fit import fit
+
+    folders = [HERE / device / "solo"]
+    if calibration == NO_KERNELS:
+        folders += [HERE / device / "self", *workloads(device, scored=False)]
+    return fit(
+        folders, name=device, use_kernels=False, use_probes=calibration == NO_KERNELS
+    ).profile
+
+
+def check(device: str, profile: Profile) -> Validation:
+    """Validate the device's mixes. The early workloads only add to the repeat noise."""
+    result = validate(HERE / device / "mixes", profile)
+    seen = [run.name for run in result.runs if _is_scored(run.path) and run.standing != "held out"]
+    if seen or result.left_out:
+        raise SystemExit(f"{device}: can't score {[*seen, *result.left_out]}")
+    runs = (run if _is_scored(run.path) else replace(run, standing="fitted") for run in result.runs)
+    return replace(result, runs=tuple(runs))
+
+
+def scores(result: Validation) -> list[Score]:
+    """Return the result's summaries, each with its held-out runs."""
+    return [
+        Score(summary, [run for run in result.held_out if run.sharing == summary.sharing])
+        for summary in result.summaries
+    ]
+
+
+def runner_sets() -> list[Path]:
+    """Return the folders of runs made by `jetplan run`, each with the profile fitted beside it."""
+    return sorted(path.parent for path in HERE.glob("*/profile.yaml"))
+
+
+def write_limits(full: Sequence[Score]) -> None:
+    """Record today's errors, with a little slack, as the limits that the tests hold them to."""
+    limits: dict[str, dict[str, dict[str, float]]] = {}
+    for score in full:
+        limits.setdefault(score.summary.device, {})[score.summary.sharing] = {
+            name: round(error * _SLACK + _LEAST_SLACK, 4)
+            for name, error in score.figures.items()
+            if error is not None and math.isfinite(error)
+        }
+    runs = [run for score in full if score.summary.device == RANGES_TESTED for run in score.runs]
+    summary = summarise(runs)
+    assert summary.range_coverage and summary.range_width
+    ranges = {
+        "least_coverage": round(summary.range_coverage - _COVERAGE_SLACK, 2),
+        "most_width": round(summary.range_width * _SLACK, 4),
+    }
+    LIMITS.write_text(
+        json.dumps({"errors": limits, "ranges": ranges}, indent=2) + "\n", encoding="utf-8"
+    )
+
+
+def _is_scored(run: Path) -> bool:
+    return int(run.name.partition("-")[0]) >= FIRST_SCORED
+
+
+def _urgent(run: RunScore) -> Iterator[Pair]:
+    entries = run.setup.scenario.streams
+    if all(entry.model != NOISY_MODEL for entry in entries):
+        pairs = zip(entries, run.entries, strict=True)
+        yield from (pair for entry, pair in pairs if entry.priority == "high")
