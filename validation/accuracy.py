@@ -93,7 +93,7 @@ def _worst(runs: Sequence[RunScore]) -> list[tuple[RunScore, Pair]]:
 
 
 def _fps_coverage(runs: Sequence[RunScore]) -> float:
-    """Return how often the fps range holds, for entries that the device and not the source paces."""
+    """Return how often the fps range holds, where the device and not the source sets the pace."""
     held = [
         span.fps_low <= pair.measured.fps <= span.fps_high
         for run in runs

@@ -94,6 +94,7 @@ def _model_matters(name: str, key: str, usage: Usage) -> bool:
         "kernel_count": guessed and not model.layers_ms,
         "shared_time": usage.overlapping,
         "slack": listed,
+        "sliced_time": usage.sliced,
         "sm_bound": listed,
         "mps_factor": matters(("gpu", "mps_kernel_us"), usage),
         "crowded_time": usage.overlapping,
