@@ -20,6 +20,7 @@ DETERMINED = 0.6
 RANGE_ERRORS = 1.64
 """Standard errors on each side of a 90% range."""
 READING_SHARE = 0.05
+TOO_WEAK = "the runs that show these hardly depend on them, so they keep a range"
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,12 @@ def fit(
     profile = with_figures(profile, {each: _figure(each, at) for each, at in estimates.items()})
     profile = _with_overlap_seen(profile, aims)
     report("Fitting", 1)
-    return Fit(profile, undetermined + _open_figures(profile, every))
+    return Fit(profile, undetermined + _open_figures(profile, every, aims))
 
 
 def _figure(unknown: Unknown, estimate: Estimate) -> Figure:
     lowest, value, highest = (
-        float(f"{unknown.value(estimate.steps + side * RANGE_ERRORS * estimate.error):.4g}")
+        round(unknown.value(estimate.steps + side * RANGE_ERRORS * estimate.error), 3)
         for side in (-1, 0, 1)
     )
     if estimate.error < DETERMINED:
@@ -90,7 +91,7 @@ def _with_overlap_seen(profile: Profile, aims: Sequence[Target]) -> Profile:
     return profile.model_copy(update={"models": models})
 
 
-def _open_figures(profile: Profile, every: Sequence[Unknown]) -> list[str]:
+def _open_figures(profile: Profile, every: Sequence[Unknown], aims: Sequence[Target]) -> list[str]:
     """Return one line for each run that is missing, with the figures that it would settle."""
     by_run: Mapping[str, list[str]] = defaultdict(list)
     if profile.gpu.timeslice_ms.source != "measured":
@@ -98,5 +99,6 @@ def _open_figures(profile: Profile, every: Sequence[Unknown]) -> list[str]:
     for unknown in every:
         figure = unknown.figure_in(profile)
         if unknown.run and (figure is None or figure.source != "measured"):
-            by_run[unknown.run].append(f"{unknown.model or 'gpu'}.{unknown.key}")
+            run = TOO_WEAK if unknown.was_run(aims) else unknown.run
+            by_run[run].append(f"{unknown.model or 'gpu'}.{unknown.key}")
     return [f"{', '.join(keys)}: {run}" for run, keys in by_run.items()]

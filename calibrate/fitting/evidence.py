@@ -98,7 +98,9 @@ def _one_machine(runs: Sequence[RunFolder]) -> Machine:
     )
 
 
-def _agreed(runs: Sequence[RunFolder], what: str, read: Callable[[RunFolder], T]) -> T | None:
+def _agreed(
+    runs: Sequence[RunFolder], what: str, read: Callable[[RunFolder], T | None]
+) -> T | None:
     """Return the one value that the runs state, or None if none does."""
     stated = [(run, value) for run in runs if (value := read(run)) is not None]
     for run, value in stated[1:]:

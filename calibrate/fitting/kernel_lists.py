@@ -54,7 +54,8 @@ def _gaps_us(table: Table) -> Times:
     if "start_us" not in table:
         return np.zeros(len(table))
     between_us = np.diff(table.numbers("start_us")) - table.numbers("duration_us")[:-1]
-    return np.clip(np.append(0, between_us), 0, LONGEST_GAP_US)
+    gaps_us: Times = np.clip(np.append(0, between_us), 0, LONGEST_GAP_US)
+    return gaps_us
 
 
 def _is_one_submission(table: Table) -> bool:

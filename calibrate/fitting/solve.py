@@ -80,8 +80,9 @@ class Problem:
         def residuals(steps: Values) -> Values:
             return np.append(weigh(level + slopes @ steps), steps)
 
-        result = least_squares(residuals, start, bounds=self.bounds)
-        return result.x, np.sqrt(np.diag(np.linalg.inv(result.jac.T @ result.jac)))
+        result = least_squares(residuals, start, bounds=(self.bounds[0], self.bounds[1]))
+        jacobian = np.asarray(result.jac)
+        return result.x, np.sqrt(np.diag(np.linalg.inv(jacobian.T @ jacobian)))
 
 
 def tempered(errors: Values) -> Values:

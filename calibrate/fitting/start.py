@@ -7,8 +7,8 @@ from ...sim.board.modules import module_board, tied_board
 from ...sim.board.names import find_mode
 from ...sim.formats.board import Board
 from ...sim.formats.fields import fold
-from ...sim.formats.figure import Figure
-from ...sim.formats.model import Model
+from ...sim.formats.figure import Figure, assumed
+from ...sim.formats.model import SELF_CONTENTION, Model
 from ...sim.formats.profile import GpuFigures, Profile, SmLimits
 from ..repeats import workload_digest
 from .evidence import Evidence
@@ -16,6 +16,9 @@ from .kernel_lists import kernel_keys
 from .solo import enqueue_keys, timing_keys
 
 ORIN_NX_SMS = 8
+WIDE_SMS = 32
+WIDE_OVERLAP = assumed(0, 0, 0.6, SELF_CONTENTION)
+"""One inference leaves more of a server's GPU idle than of a Jetson's."""
 
 
 def starting_profile(evidence: Evidence, name: str | None) -> tuple[Profile, list[str]]:
@@ -33,6 +36,8 @@ def starting_profile(evidence: Evidence, name: str | None) -> tuple[Profile, lis
     for model in sorted({name for run in evidence.runs for _, name in used_models(run.scenario)}):
         models[model], gaps = _model(model, evidence, sm if sms else None)
         undetermined += gaps
+        if (sms or 0) > WIDE_SMS and not models[model].kernels:
+            models[model] = models[model].model_copy(update={"overlap": WIDE_OVERLAP})
     profile = Profile(
         name=name or Path(first.device).name.removesuffix(".yaml"),
         description=f"Calibrated from {len(evidence.runs)} measured runs",

@@ -45,7 +45,7 @@ class Target:
             resolve(self.scenario, profile), 0, replication, self.arrivals
         ).frames
         errors = (_summary(self.scenario, frames) - self.measured) / TOLERANCE
-        return np.nan_to_num(errors.ravel())
+        return np.where(np.isnan(errors), 0, errors).ravel()
 
     @cached_property
     def models(self) -> set[str]:
@@ -59,7 +59,7 @@ class Target:
     @cached_property
     def _contexts(self) -> list[list[str]]:
         """For each GPU context, the priority of each CUDA stream in it."""
-        processes = [
+        processes: list[list[str]] = [
             [
                 line.entry.priority
                 for line in process.pipelines
@@ -100,7 +100,7 @@ def targets(runs: Sequence[RunFolder]) -> list[Target]:
 
 def _target(run: RunFolder) -> Target:
     # The profile is in the runs' state already, and its timings are the ones being fitted.
-    state = {"power_mode": None, "clocks": None, "jetpack": None, "models": {}}
+    state: dict[str, object] = {"power_mode": None, "clocks": None, "jetpack": None, "models": {}}
     scenario, frames = run.scenario.model_copy(update=state), run.frames
     entry, *others = scenario.streams
     from_ms, to_ms = measured_window_ms(scenario)

@@ -1,7 +1,7 @@
 """The figures that a fit may move, what is believed of each beforehand, and which runs show it."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ...sim.formats.figure import Figure
@@ -10,8 +10,18 @@ from ...sim.formats.profile import LIGHT_LOAD, PRIORITY_PAIR, UNLIKE_PAIR, Profi
 from .solo import ROUGH_RANGE
 from .targets import Target
 
-SLICED = "run 2 and 4 looping copies of each model under time-slicing"
+SLICED = "run 2 looping copies of each model under time-slicing"
 PROBE = "probe the board with `jetplan calibrate SCENARIO`"
+UNDER_MPS = "run 2 looping copies of each model under MPS, and in one process"
+_RUNS: Mapping[str, Callable[[Target], bool]] = {
+    SELF_CONTENTION: lambda target: len(target.models) == 1,
+    SLICED: lambda target: target.sliced,
+    UNDER_MPS: lambda target: target.mps,
+    LIGHT_LOAD: lambda target: not any(entry.closed_loop for entry in target.scenario.streams),
+    PRIORITY_PAIR: lambda target: target.ranked,
+    UNLIKE_PAIR: lambda target: len(target.models) > 1,
+}
+"""How to tell that a target is the run that a figure asks for."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,11 @@ class Unknown:
         if self.ratio:
             return -6, min(6, math.log(self.most / self.prior) / self.spread)
         return -self.prior / self.spread, min(20, (self.most - self.prior) / self.spread)
+
+    def was_run(self, targets: Iterable[Target]) -> bool:
+        """Say whether `targets` hold the run that should determine this figure."""
+        is_that_run = _RUNS.get(self.run, lambda target: False)
+        return any(self.shown_by(target) and is_that_run(target) for target in targets)
 
     def figure_in(self, profile: Profile) -> Figure | None:
         """Return what `profile` says of this figure."""
@@ -88,8 +103,7 @@ def _between_contexts(profile: Profile) -> Iterator[Unknown]:
     yield Unknown(None, "wake_factor", 1.1, 0.2, _sliced, LIGHT_LOAD, ratio=True)
     yield Unknown(None, "sliced_saving_us", 0.1, 0.2, _sliced, SLICED)
     yield Unknown(None, "launch_us", max(gpu.launch_us.value, 1), 0.4, _shared, SLICED, ratio=True)
-    both = "run 2 looping copies of each model under MPS, and in one process"
-    yield Unknown(None, "mps_kernel_us", 0.6, 0.4, lambda target: target.mps, both)
+    yield Unknown(None, "mps_kernel_us", 0.55, 0.2, lambda target: target.mps, UNDER_MPS)
 
 
 def _sliced(target: Target) -> bool:
@@ -118,7 +132,7 @@ def _within_a_context(profile: Profile) -> Iterator[Unknown]:
     if listed:
         yield Unknown(None, "sharing_slowdown", gpu.sharing_slowdown.value, 0.1, meet, UNLIKE_PAIR)
         yield Unknown(None, "memory_stall_us", 2.5, 0.7, meet, PRIORITY_PAIR, ratio=True)
-        yield Unknown(None, "block_wait", 0.7, 0.08, wait(listed), PRIORITY_PAIR, most=1)
+        yield Unknown(None, "block_wait", 0.55, 0.15, wait(listed), PRIORITY_PAIR, most=1)
     if guessed:
         yield Unknown(None, "block_us", 20, 0.8, wait(guessed), PRIORITY_PAIR, ratio=True)
 
@@ -134,20 +148,22 @@ def _of_model(name: str, model: Model) -> Iterator[Unknown]:
         yield Unknown(name, "time_scale", 1, 0.25, runs, f"run {name} alone", ratio=True)
     elif not model.time_scale.range:  # a GPU's speed drifts a little from one run to the next
         yield Unknown(name, "time_scale", 1, 0.01, runs, "", ratio=True)
+    yield Unknown(name, "sliced_time", 1, 0.012, lambda t: t.sliced and runs(t), "", ratio=True)
     yield Unknown(name, "crowded_time", 1.03, 0.04, meets, SELF_CONTENTION, ratio=True)
     if model.kernels:
         yield Unknown(name, "sm_bound", 0.7, 0.2, meets, "", most=1)
         yield Unknown(name, "shared_time", 1, 0.02, meets, SELF_CONTENTION, ratio=True)
         yield Unknown(name, "mps_factor", 1, 0.3, lambda t: t.mps and runs(t), "", ratio=True)
         return
-    yield Unknown(name, "overlap", 0.2, 0.25, meets, SELF_CONTENTION, most=0.95)
+    yield Unknown(name, "shared_time", 1.03, 0.05, meets, SELF_CONTENTION, ratio=True)
+    yield Unknown(name, "overlap", 0.25, 0.25, meets, SELF_CONTENTION, most=0.95)
     if not model.layers_ms:
         listing = "record its kernels or layer times"
         yield Unknown(
             name,
             "kernel_count",
-            120,
-            0.8,
+            150,
+            0.6,
             lambda t: runs(t) and _shared(t),
             listing,
             ratio=True,

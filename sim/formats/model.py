@@ -4,12 +4,12 @@ import re
 
 from pydantic import field_validator, model_validator
 
+from . import limits
 from .engine import EngineKeys
 from .fields import Clocks, Count, KeyProblem, Name, NonNegative, Positive, Section, Source
 from .figure import Figure, assumed
 
 SELF_CONTENTION = "run 2, 4 and 8 looping copies of the model in one process"
-MOST_KERNELS = 20_000
 _NUMBER = r"\d{1,9}(?:\.\d+)?"
 _POSITIVE = rf"(?=[\d.]*[1-9]){_NUMBER}"
 _BAD_KERNEL = re.compile(rf"^(?! *(?:{_NUMBER}(?: +{_POSITIVE}){{3}})? *$).*", re.MULTILINE)
@@ -61,6 +61,8 @@ class Model(EngineKeys):
     """Multiplies the time of its kernels while two streams are busy in one context."""
     crowded_time: Figure = assumed(1, 1, 1.08, SELF_CONTENTION)
     """The same with eight, when caches overflow. Other counts lie on a line, by doublings."""
+    sliced_time: Figure = Figure(value=1, source="assumed")
+    """Multiplies its GPU time among time-sliced processes, where caches refill after a switch."""
     mps_factor: Figure = Figure(value=1, source="assumed")
     """Multiplies the device's `mps_kernel_us` for this model."""
     one_submission: bool = False
@@ -77,8 +79,9 @@ class Model(EngineKeys):
     def _check(self) -> "Model":
         if self.latency_ms == {}:
             raise KeyProblem("latency_ms", "give one time, or a time for each batch size")
-        if self.time_scale.bounds[0] == 0:
-            raise KeyProblem("time_scale", "must be above 0")
+        for key in ("time_scale", "sliced_time"):
+            if getattr(self, key).bounds[0] == 0:
+                raise KeyProblem(key, "must be above 0")
         for key in ("overlap", "slack", "sm_bound", "noise"):
             if getattr(self, key).bounds[1] > 1:
                 raise KeyProblem(key, "is a share, from 0 to 1; write 0.3 for 30%")
@@ -87,16 +90,16 @@ class Model(EngineKeys):
             "layers_ms": len(self.layers_ms or ()),
         }
         for key, count in counts.items():
-            if count > MOST_KERNELS:
-                raise KeyProblem(key, f"the limit is {MOST_KERNELS:,} kernels")
+            if count > limits.KERNELS:
+                raise KeyProblem(key, f"the limit is {limits.KERNELS:,} kernels")
         for batch, listing in self.kernels.items():
             _check_listing(batch, listing)
         return self
 
 
 def _check_listing(batch: int, listing: str) -> None:
-    if not listing.strip() or listing.count("\n") > MOST_KERNELS:
-        raise KeyProblem(("kernels", batch), f"list from 1 to {MOST_KERNELS:,} kernels")
+    if not listing.strip() or listing.count("\n") > limits.KERNELS:
+        raise KeyProblem(("kernels", batch), f"list from 1 to {limits.KERNELS:,} kernels")
     if bad := _BAD_KERNEL.search(listing):
         raise KeyProblem(
             ("kernels", batch),

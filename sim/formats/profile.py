@@ -33,8 +33,8 @@ class GpuFigures(Section):
     sliced_saving_us: Figure = Figure(value=0, source="assumed")
     """What every kernel saves in a time-sliced process, against the runs that timed it alone."""
     priority_levels: Count = 6
-    block_wait: Figure = assumed(0.7, 0.55, 0.85, PRIORITY_PAIR)
-    """How much of a running wave of blocks an urgent kernel waits for."""
+    block_wait: Figure = assumed(0.55, 0.3, 0.8, PRIORITY_PAIR)
+    """How much of a running wave of blocks an urgent kernel waits for, if it can share an SM."""
     block_us: Figure = assumed(20, 4, 80, PRIORITY_PAIR)
     """How long a block runs, in a model with no kernel list."""
     sharing_slowdown: Figure = assumed(0.95, 0.75, 1.15, UNLIKE_PAIR)

@@ -9,7 +9,7 @@ from math import floor, inf, log2
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import int64, njit
+from numba import njit
 from numpy.typing import NDArray
 
 from .state import KERNEL_SPAN, SLICE_SPAN, SWITCH_SPAN
@@ -30,18 +30,19 @@ MOST_RESIDENT = 128
 ONE = np.uint64(1)
 """Indices are unsigned, which spares numba a check for negative ones."""
 
-_OPTIONS = {
+_signed: Any = np.int64
+_OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"nnan", "contract"},
     "_nrt": False,  # nothing allocates, and counting references costs more than the scheduling
 }
+_INLINED = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 entry = njit(cache=True, **_OPTIONS)
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only compiled code calls."""
-    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return cast(Function, njit(**_OPTIONS, **unwrapped)(function))
+    return cast(Function, njit(**_INLINED)(function))
 
 
 @inner
@@ -175,6 +176,16 @@ def _pressure_on_urgent(lanes: Records, busy: Records, priority: int, now_ms: fl
 
 
 @inner
+def _wave_wait(lanes: Records, busy: Records, kernels: Records, urgent_ms: float) -> float:
+    """Return how much of a running wave the kernel that is ready at `urgent_ms` waits for."""
+    wait = 1.0
+    for index in busy:
+        if lanes[index].ready_ms == urgent_ms:
+            wait = min(wait, kernels[lanes[index].kernel].wave_wait)
+    return wait
+
+
+@inner
 def _pause(
     lane: Record, kernel: Record, share: float, now_ms: float, hold_ms: float, slowdown: float
 ) -> None:
@@ -243,7 +254,14 @@ def _place(
             placed_ms = now_ms + max(lane.work_ms - last_work_ms, 0.0) * (slowdown / share)
         if now_ms >= urgent_ms:
             left_ms = wave_ms - (now_ms - began_ms) % wave_ms if share > SLIVER else 0.0
-            _pause(lane, kernel, share, now_ms, left_ms * device.block_wait, slowdown)
+            _pause(
+                lane,
+                kernel,
+                share,
+                now_ms,
+                left_ms * _wave_wait(lanes, busy, kernels, urgent_ms),
+                slowdown,
+            )
             return began_ms, now_ms, False
         if confined and placed_ms > now_ms + wave_ms * SLIVER:  # never bar the SMs beyond its own
             settled = share > lane.ceiling - SLIVER and urgent_ms == inf
@@ -287,7 +305,7 @@ def _run_context(
     for index in busy:
         unlike |= chains[lanes[index].chain].model != chains[lanes[busy[0]].chain].model
         if lanes[index].ready_ms == inf and lanes[index].held_until_ms < finish_ms:
-            finished, finish_ms = int64(index), lanes[index].held_until_ms
+            finished, finish_ms = _signed(index), lanes[index].held_until_ms
     stopped = False
     while not stopped:
         front, ready_ms = _soonest(lanes, busy)
@@ -310,7 +328,7 @@ def _run_context(
                 span = _log(device, spans, KERNEL_SPAN, front, began_ms, lane.held_until_ms)
                 span.kernel, span.width = kernel - chain.first, lane.held
         if lane.ready_ms == inf and lane.held_until_ms < finish_ms:
-            finished, finish_ms = int64(front), lane.held_until_ms
+            finished, finish_ms = _signed(front), lane.held_until_ms
     context.settled_ms = now_ms
     return finished if finish_ms <= until_ms else NO_LANE
 
@@ -396,7 +414,7 @@ def _take_turn(
     if index != NO_LANE:
         until_ms = max(min(lanes[index].held_until_ms + lag_ms, until_ms), device.now_ms)
         for slot in range(len(busy) - 1):
-            if int64(busy[slot]) == index:
+            if _signed(busy[slot]) == index:
                 busy[slot], busy[slot + 1] = busy[slot + 1], busy[slot]
     if device.tracing:
         span = _log(device, spans, SLICE_SPAN, device.context, device.now_ms, until_ms)

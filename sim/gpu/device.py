@@ -124,9 +124,9 @@ class Gpu:
         launch_ms = figures.launch_us.value / 1e3 if model.launch_ms is None else model.launch_ms
         launch_ms = min(launch_ms, MOST_LAUNCH * alone_ms)
         share = ceiling * self._sms / self._profile.sms
-        kernels = build_chain(
-            model, batch, alone_ms - launch_ms, self._profile, share, self._extra_us(model) / 1e3
-        )
+        stretch = model.sliced_time.value if len(self._contexts) > 1 else 1
+        work_ms, extra_ms = (alone_ms - launch_ms) * stretch, self._extra_us(model) / 1e3
+        kernels = build_chain(model, batch, work_ms, self._profile, share, extra_ms)
         kernels["work_ms"] *= ceiling
         kernels["last_width"] *= ceiling
         first = len(self._kernels)
@@ -177,7 +177,6 @@ def _device_record(setup: Setup, trace: tuple[float, float] | None) -> NDArray[A
     record["expiry_switch_ms"] = figures.context_switch_us.value / 1e3
     record["idle_switch_ms"] = idle_switch_us.value / 1e3
     record["wake_switch_ms"] = idle_switch_us.value / 1e3 * wake_factor
-    record["block_wait"] = figures.block_wait.value
     record["unlike_time"] = max(figures.unlike_time.value, 0.1)
     record["context"] = record["chosen"] = -1
     record["trace_from_ms"], record["trace_to_ms"] = trace or (inf, -inf)
@@ -192,7 +191,7 @@ def _context_records(lanes: NDArray[Any]) -> NDArray[Any]:
     return records
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
+class _CompileNotice(event.Listener):
     """Says once, on stderr, why the first call is slow."""
 
     said = False

@@ -15,6 +15,7 @@ KERNEL = np.dtype(
         ("last_ms", "f8"),  # how long the last wave of blocks runs
         ("last_width", "f8"),
         ("pressure", "f8"),  # how hard it loads memory, from 0 to 1
+        ("wave_wait", "f8"),  # if urgent, how much of a running wave it waits for
         ("start_ms", "f8"),  # when its gap starts if the chain runs alone
     ]
 )
@@ -71,7 +72,6 @@ DEVICE = np.dtype(
         ("expiry_switch_ms", "f8"),
         ("idle_switch_ms", "f8"),
         ("wake_switch_ms", "f8"),
-        ("block_wait", "f8"),
         ("unlike_time", "f8"),
         ("now_ms", "f8"),
         ("context", "i8"),  # loaded or being loaded; -1 at first

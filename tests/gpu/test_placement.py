@@ -43,6 +43,15 @@ def test_an_urgent_stream_waits_before_every_kernel(bench):
     assert ends_ms == approx([10.3, 3 * (0.5 + 0.1)])
 
 
+def test_an_urgent_kernel_that_can_share_an_sm_waits_for_part_of_the_wave(bench):
+    background = bench.model((0, 10, 160)), 0
+    whole_sms, shares = bench.model((0, 0.2, 8)), {"latency_ms": 0.2, "kernels": {1: "0 200 16 2"}}
+    for urgent, end_ms in ((whole_sms, 1.7), (shares | {"kernel_start_us": 0}, 1.5)):
+        assert bench.run(ONE, background, (urgent, 1.1, URGENT), block_wait=0.5)[1] == approx(
+            end_ms
+        )
+
+
 def test_priority_does_nothing_on_a_device_with_one_level(bench):
     jobs = (bench.model((0, 10, 160)), 0), (bench.model((0, 0.2, 8)), 1, URGENT)
     assert bench.run(ONE, *jobs, priority_levels=1) == approx([10, 10.2])

@@ -50,6 +50,12 @@ def test_after_one_submission_the_first_to_wait_goes_next_and_otherwise_the_next
     assert orders(False) == {(1.5, 2.5, 3.5), (1.5, 3.5, 2.5)}
 
 
+def test_a_models_sliced_figures_apply_only_among_several_contexts(bench):
+    model = bench.model((0.1, 0.9, 8), sliced_time=1.5)
+    assert bench.run(TS, (model, 0), sliced_saving_us=50) == approx([1])
+    assert bench.run(TS, (model, 0), (model, 5), sliced_saving_us=50) == approx([1.45, 6.45])
+
+
 def test_priority_does_nothing_between_contexts(bench):
     jobs = (bench.model((0, 4, 80)), 0), (bench.model((0, 1, 8)), 0.5, {"priority": 1})
     assert bench.run(TS, *jobs) == approx([5, 3])

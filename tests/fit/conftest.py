@@ -1,0 +1,42 @@
+"""Runs simulated on a known device, for the fit to recover."""
+
+import pytest
+from jetplan.sim.board.setup import resolve
+from jetplan.sim.formats.load import parse_scenario
+from jetplan.sim.formats.machine import Machine
+from jetplan.sim.formats.profile import Profile
+from jetplan.sim.formats.runs import write_run
+from jetplan.sim.host.run import run
+
+TRUTH = Profile(
+    name="rig",
+    sms=8,
+    gpu={"timeslice_ms": 1.1, "context_switch_us": 220, "idle_switch_us": 90, "launch_us": 15},
+    models={
+        "big": {"latency_ms": {1: 4.0, 2: 6.5}, "overlap": 0.1, "noise": 0.01, "kernel_count": 40},
+        "small": {"latency_ms": 0.8, "overlap": 0.4, "noise": 0.01, "kernel_count": 40},
+    },
+)
+
+
+@pytest.fixture
+def record(tmp_path):
+    """Write one run of the true device under `tmp_path/runs`, and return its folder."""
+
+    def write(name, *entries, sharing="time-slicing", machine=None, **keys):
+        streams = [{"name": f"e{i}", "fps": "max"} | entry for i, entry in enumerate(entries)]
+        keys = {"device": "rig", "warmup_s": 0.05, "duration_s": 0.6} | keys
+        scenario = parse_scenario({"sharing": sharing, "streams": streams, **keys})
+        frames = run(resolve(scenario, TRUTH), seed=sum(name.encode())).frames
+        folder = tmp_path / "runs" / name
+        write_run(folder, scenario, frames, Machine(**machine) if machine else None)
+        return folder
+
+    return write
+
+
+@pytest.fixture
+def runs(record):
+    """The folder of runs, holding each model alone."""
+    record("solo/big", {"model": "big"})
+    return record("solo/small", {"model": "small"}).parents[1]
