@@ -16,9 +16,10 @@ from ...sim.formats.profile import Profile
 from .targets import Target, Values
 from .unknowns import Unknown, with_figures
 
-SLOPE_ROUNDS = 3
-LEVEL_ROUNDS = 10
+SLOPE_ROUNDS = 4
+LEVEL_ROUNDS = 24
 """After the slopes, cheap rounds that only correct the stand-in's level."""
+NUDGE = 0.3
 REACH = 0.7
 """How far figures are moved to find slopes, in spreads."""
 
@@ -106,13 +107,17 @@ def solve(
     found: list[Values] = []
     for turn in range(SLOPE_ROUNDS):
         level, slopes = problem.line(
-            steps, turn, lambda share: on_progress((len(found) + share) / (SLOPE_ROUNDS + 0.5))
+            steps, turn, lambda share: on_progress((len(found) + share) / (SLOPE_ROUNDS + 1))
         )
         found.append(slopes)
         steps, errors = problem.best(steps, level, slopes, tempered)
     slopes, levels = np.mean(found[1:], axis=0), []
-    for turn in range(LEVEL_ROUNDS):
-        levels.append(problem.misfits(steps, SLOPE_ROUNDS + turn) - slopes @ steps)
+    # Loops lock into a rhythm that a new seed won't break, but a nudge of the figures will.
+    nudges = np.random.default_rng(0).uniform(-NUDGE, NUDGE, (LEVEL_ROUNDS, len(steps)))
+    for turn, nudge in enumerate(nudges):
+        on_progress((SLOPE_ROUNDS + turn / LEVEL_ROUNDS) / (SLOPE_ROUNDS + 1))
+        point = np.clip(steps + nudge, *problem.bounds)
+        levels.append(problem.misfits(point, SLOPE_ROUNDS + turn) - slopes @ point)
         level = np.mean(levels[len(levels) // 3 :], axis=0)
         steps, errors = problem.best(steps, level, slopes, _forgiven)
     return dict(zip(unknowns, map(Estimate, steps, errors), strict=True))

@@ -107,9 +107,8 @@ def _target(run: RunFolder) -> Target:
     if entry.closed_loop and not others:
         cycle_s = to_ms / 1000 * entry.count / len(frames)
         window = {"warmup_s": SETTLING_CYCLES * cycle_s, "duration_s": LOOP_CYCLES * cycle_s}
-        return Target(
-            run.path.name, scenario.model_copy(update=window), {}, _summary(scenario, frames)
-        )
+        short = scenario.model_copy(update=window)
+        return Target(run.path.name, short, frames.arrivals(), _summary(scenario, frames))
     measured_ms = frames.arrival_ms[frames.arrival_ms >= from_ms]
     if len(measured_ms) > MOST_FRAMES and measured_ms[MOST_FRAMES] > from_ms:
         duration_s = (measured_ms[MOST_FRAMES] - from_ms) / 1000

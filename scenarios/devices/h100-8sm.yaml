@@ -7,16 +7,16 @@ sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
 gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 152, source: measured, note: probed}
-  idle_switch_us: {value: 159.4, source: measured}
-  wake_factor: {value: 1.216, source: measured}
-  launch_us: {value: 13.75, source: measured}
-  mps_kernel_us: {value: 0.5557, source: measured}
-  sliced_saving_us: {value: 0.32, source: measured}
+  idle_switch_us: {value: 151.103, source: measured}
+  wake_factor: {value: 1.254, source: measured}
+  launch_us: {value: 4.644, source: measured}
+  mps_kernel_us: {value: 0.596, source: measured}
+  sliced_saving_us: {value: 0.388, source: measured}
   priority_levels: 6
   block_wait:
-    value: 0.6841
+    value: 0.549
     source: assumed
-    range: [0.5579, 0.8104]
+    range: [0.313, 0.785]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
@@ -24,11 +24,11 @@ gpu:
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
   sharing_slowdown:
-    value: 0.9115
+    value: 0.884
     source: assumed
-    range: [0.8034, 1.02]
+    range: [0.776, 0.991]
     note: run two unlike models side by side, in one process
-  memory_stall_us: {value: 2.381, source: measured}
+  memory_stall_us: {value: 1.963, source: measured}
   unlike_time: {value: 1.01, source: measured}
 board:
   cpu_cores: 16
@@ -36,7 +36,7 @@ board:
 models:
   mlp-2048:
     latency_ms: {1: 2.5338}
-    time_scale: {value: 1.011, source: measured}
+    time_scale: {value: 1.008, source: measured}
     kernels:
       1: |
         0.00 638.95 132 1
@@ -45,15 +45,16 @@ models:
         0.25 639.34 132 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.6989
+      value: 0.698
       source: assumed
-      range: [0.372, 1]
-    shared_time: {value: 1.016, source: measured}
+      range: [0.371, 1]
+    shared_time: {value: 1.014, source: measured}
     crowded_time: {value: 1.014, source: measured}
+    sliced_time: {value: 1.004, source: measured}
     mps_factor:
-      value: 0.9939
+      value: 0.993
       source: assumed
-      range: [0.6087, 1.623]
+      range: [0.609, 1.621]
     one_submission: true
     noise: {value: 0.0006, source: measured}
   mobilenetv2-512:
@@ -320,17 +321,18 @@ models:
         0.26 8.70 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.6173
+      value: 0.646
       source: assumed
-      range: [0.3495, 0.8852]
-    shared_time: {value: 1.016, source: measured}
-    crowded_time: {value: 1.031, source: measured}
-    mps_factor: {value: 0.7706, source: measured}
+      range: [0.372, 0.919]
+    shared_time: {value: 1.013, source: measured}
+    crowded_time: {value: 1.032, source: measured}
+    sliced_time: {value: 1.012, source: measured}
+    mps_factor: {value: 0.738, source: measured}
     one_submission: true
     noise: {value: 0.0006, source: measured}
   resnet101-224:
     latency_ms: {1: 3.9632}
-    time_scale: {value: 1.005, source: measured}
+    time_scale: {value: 1.011, source: measured}
     kernels:
       1: |
         0.00 144.55 392 5
@@ -887,17 +889,18 @@ models:
         0.38 10.91 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.8596
+      value: 0.812
       source: assumed
-      range: [0.6536, 1]
-    shared_time: {value: 1.033, source: measured}
-    crowded_time: {value: 1.016, source: measured}
-    mps_factor: {value: 0.9663, source: measured}
+      range: [0.601, 1]
+    shared_time: {value: 1.028, source: measured}
+    crowded_time: {value: 1.018, source: measured}
+    sliced_time: {value: 1, source: measured}
+    mps_factor: {value: 0.885, source: measured}
     one_submission: true
     noise: {value: 0.0007, source: measured}
   resnet18-224:
     latency_ms: {1: 0.6934, 2: 1.0386, 3: 1.4441, 4: 1.8376, 5: 1.7671, 6: 2.0827, 7: 2.2489, 8: 2.5612}
-    time_scale: {value: 1.002, source: measured}
+    time_scale: {value: 1.004, source: measured}
     kernels:
       1: |
         0.00 139.94 392 5
@@ -1788,15 +1791,19 @@ models:
         0.35 6.34 8 10
         0.42 6.78 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.6335, source: measured}
-    shared_time: {value: 1.042, source: measured}
-    crowded_time: {value: 1.042, source: measured}
-    mps_factor: {value: 1.011, source: measured}
+    sm_bound: {value: 0.51, source: measured}
+    shared_time: {value: 1.041, source: measured}
+    crowded_time: {value: 1.047, source: measured}
+    sliced_time:
+      value: 1.005
+      source: assumed
+      range: [0.992, 1.018]
+    mps_factor: {value: 0.93, source: measured}
     one_submission: true
     noise: {value: 0.0021, source: measured}
   resnet50-640:
     latency_ms: {1: 6.3704}
-    time_scale: {value: 1.021, source: measured}
+    time_scale: {value: 1.024, source: measured}
     kernels:
       1: |
         0.00 10.62 400 4
@@ -2085,17 +2092,18 @@ models:
         0.38 11.01 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.8019
+      value: 0.793
       source: assumed
-      range: [0.5004, 1]
-    shared_time: {value: 1.024, source: measured}
+      range: [0.5, 1]
+    shared_time: {value: 1.022, source: measured}
     crowded_time: {value: 1.111, source: measured}
-    mps_factor: {value: 1.317, source: measured}
+    sliced_time: {value: 1.005, source: measured}
+    mps_factor: {value: 1.202, source: measured}
     one_submission: true
     noise: {value: 0.0005, source: measured}
   vit-b32-224:
     latency_ms: {1: 2.8586, 2: 2.9575, 3: 3.0961, 4: 3.9215, 5: 4.0639, 6: 4.6206, 7: 5.1161, 8: 5.4531}
-    time_scale: {value: 1.004, source: measured}
+    time_scale: {value: 1.001, source: measured}
     kernels:
       1: |
         0.00 539.62 48 5
@@ -3130,10 +3138,11 @@ models:
         0.35 14.27 400 16
         0.48 7.42 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.8121, source: measured}
-    shared_time: {value: 0.9799, source: measured}
-    crowded_time: {value: 0.9927, source: measured}
-    mps_factor: {value: 1.451, source: measured}
+    sm_bound: {value: 0.783, source: measured}
+    shared_time: {value: 0.981, source: measured}
+    crowded_time: {value: 0.998, source: measured}
+    sliced_time: {value: 1.011, source: measured}
+    mps_factor: {value: 1.467, source: measured}
     one_submission: false
     noise: {value: 0.0021, source: measured}
 fitted_runs: {f276107803e0c382: mlp-2048-b1, 59284d3fa341e2e3: mlp-2048-b1-paced, 302d6e2366e1c5dc: mobilenetv2-512-b1,

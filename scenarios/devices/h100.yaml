@@ -7,32 +7,32 @@ sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
 gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 152, source: measured, note: probed}
-  idle_switch_us: {value: 138.2, source: measured}
-  wake_factor: {value: 1.256, source: measured}
-  launch_us: {value: 15.69, source: measured}
-  mps_kernel_us: {value: 0.4128, source: measured}
-  sliced_saving_us: {value: 0.3436, source: measured}
+  idle_switch_us: {value: 145.126, source: measured}
+  wake_factor: {value: 1.237, source: measured}
+  launch_us: {value: 26.2, source: measured}
+  mps_kernel_us: {value: 0.513, source: measured}
+  sliced_saving_us: {value: 0.315, source: measured}
   priority_levels: 6
   block_wait:
-    value: 0.7403
+    value: 0.549
     source: assumed
-    range: [0.6167, 0.8638]
+    range: [0.314, 0.785]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
     source: assumed
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
-  sharing_slowdown: {value: 0.836, source: measured}
-  memory_stall_us: {value: 6.351, source: measured}
-  unlike_time: {value: 1.009, source: measured}
+  sharing_slowdown: {value: 0.976, source: measured}
+  memory_stall_us: {value: 6.599, source: measured}
+  unlike_time: {value: 1.013, source: measured}
 board:
   cpu_cores: 16
   modes: {}
 models:
   mlp-8192:
     latency_ms: {1: 3.42}
-    time_scale: {value: 1.008, source: measured}
+    time_scale: {value: 1.003, source: measured}
     kernels:
       1: |
         0.00 708.90 132 1
@@ -41,15 +41,16 @@ models:
         3.58 717.41 132 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.6985
+      value: 0.704
       source: assumed
-      range: [0.3715, 1]
-    shared_time: {value: 1.011, source: measured}
-    crowded_time: {value: 1.003, source: measured}
+      range: [0.376, 1]
+    shared_time: {value: 1.018, source: measured}
+    crowded_time: {value: 1.011, source: measured}
+    sliced_time: {value: 1.008, source: measured}
     mps_factor:
-      value: 1.005
+      value: 0.997
       source: assumed
-      range: [0.6153, 1.643]
+      range: [0.609, 1.63]
     one_submission: false
     noise: {value: 0.0488, source: measured}
   mobilenetv2-1536:
@@ -317,15 +318,20 @@ models:
         3.90 11.14 360 10
         1.02 5.18 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.6467, source: measured}
-    shared_time: {value: 1.013, source: measured}
-    crowded_time: {value: 1.043, source: measured}
-    mps_factor: {value: 0.94, source: measured}
+    sm_bound: {value: 0.737, source: measured}
+    shared_time:
+      value: 0.997
+      source: assumed
+      range: [0.977, 1.017]
+      note: run 2, 4 and 8 looping copies of the model in one process
+    crowded_time: {value: 1.015, source: measured}
+    sliced_time: {value: 0.996, source: measured}
+    mps_factor: {value: 0.789, source: measured}
     one_submission: false
     noise: {value: 0.0014, source: measured}
   resnet101-640:
     latency_ms: {1: 2.0983}
-    time_scale: {value: 1.003, source: measured}
+    time_scale: {value: 1.006, source: measured}
     kernels:
       1: |
         0.00 2.18 400 4
@@ -885,14 +891,22 @@ models:
         0.42 9.44 16 10
         0.57 6.18 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 1, source: measured}
+    sm_bound: {value: 0.884, source: measured}
     shared_time:
-      value: 1.026
+      value: 1.021
       source: assumed
-      range: [1.006, 1.047]
+      range: [1.001, 1.042]
       note: run 2, 4 and 8 looping copies of the model in one process
-    crowded_time: {value: 1.039, source: measured}
-    mps_factor: {value: 1.11, source: measured}
+    crowded_time:
+      value: 1.062
+      source: assumed
+      range: [1.018, 1.108]
+      note: run 2, 4 and 8 looping copies of the model in one process
+    sliced_time:
+      value: 0.989
+      source: assumed
+      range: [0.976, 1.003]
+    mps_factor: {value: 0.877, source: measured}
     one_submission: true
     noise: {value: 0.0014, source: measured}
   resnet18-448:
@@ -1813,19 +1827,23 @@ models:
         0.42 7.10 32 10
         0.51 3.94 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.5112, source: measured}
-    shared_time: {value: 1.03, source: measured}
+    sm_bound: {value: 0.5, source: measured}
+    shared_time: {value: 1.01, source: measured}
     crowded_time:
-      value: 0.9259
+      value: 0.923
       source: assumed
-      range: [0.8874, 0.9662]
+      range: [0.884, 0.963]
       note: run 2, 4 and 8 looping copies of the model in one process
-    mps_factor: {value: 1.223, source: measured}
+    sliced_time:
+      value: 1.002
+      source: assumed
+      range: [0.99, 1.014]
+    mps_factor: {value: 1.031, source: measured}
     one_submission: true
     noise: {value: 0.0034, source: measured}
   resnet50-2048:
     latency_ms: {1: 6.2271}
-    time_scale: {value: 1.018, source: measured}
+    time_scale: {value: 1.001, source: measured}
     kernels:
       1: |
         0.00 11.26 4096 4
@@ -2116,13 +2134,17 @@ models:
         3.71 14.75 1024 10
         0.96 6.11 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.6479, source: measured}
-    shared_time: {value: 0.991, source: measured}
-    crowded_time: {value: 0.9904, source: measured}
-    mps_factor:
-      value: 0.921
+    sm_bound:
+      value: 0.68
       source: assumed
-      range: [0.6711, 1.264]
+      range: [0.471, 0.888]
+    shared_time: {value: 1.003, source: measured}
+    crowded_time: {value: 1.001, source: measured}
+    sliced_time: {value: 1.018, source: measured}
+    mps_factor:
+      value: 0.959
+      source: assumed
+      range: [0.694, 1.325]
     one_submission: false
     noise: {value: 0.001, source: measured}
   vit-b16-224:
@@ -3162,10 +3184,15 @@ models:
         0.68 4.83 1576 16
         0.45 4.80 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 1.11e-16, source: measured}
-    shared_time: {value: 1.011, source: measured}
-    crowded_time: {value: 0.9939, source: measured}
-    mps_factor: {value: 1.476, source: measured}
+    sm_bound: {value: 0, source: measured}
+    shared_time:
+      value: 1.001
+      source: assumed
+      range: [0.975, 1.027]
+      note: run 2, 4 and 8 looping copies of the model in one process
+    crowded_time: {value: 0.977, source: measured}
+    sliced_time: {value: 0.991, source: measured}
+    mps_factor: {value: 1.258, source: measured}
     one_submission: false
     noise: {value: 0.0021, source: measured}
 fitted_runs: {01070c7616e0ef52: mlp-8192-b1, 69d1c4769c675dc3: mlp-8192-b1-paced, 2083f9b27f21fcfe: mobilenetv2-1536-b1,
