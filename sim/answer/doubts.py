@@ -24,8 +24,8 @@ _GROUPS = {
 # The model's own P99 error at the 90th percentile, for a profile that does not give it.
 LISTED_ERROR = 0.09
 """Every model has a kernel list."""
-SLICED_ERROR = 0.15
-"""Models without one only take turns, and the cost of a switch is known."""
+UNLISTED_ERROR = 0.18
+"""Some have none, but their overlap and the cost of a switch are measured where they matter."""
 ROUGH_ERROR = 0.3
 
 _AMPLIFICATION = 3
@@ -109,8 +109,9 @@ def _p99_error(usage: Usage) -> float:
         return known.value
     if all(model.kernels for model in profile.models.values()):
         return LISTED_ERROR
-    rough = usage.overlapping or profile.gpu.context_switch_us.source != "measured"
-    return ROUGH_ERROR if rough else SLICED_ERROR
+    needed = [profile.gpu.context_switch_us] * usage.sliced
+    needed += [m.overlap for m in profile.models.values() if usage.overlapping and not m.kernels]
+    return UNLISTED_ERROR if all(f.source == "measured" for f in needed) else ROUGH_ERROR
 
 
 def _service_error(setup: Setup, usage: Usage) -> Iterator[Doubt]:
