@@ -36,6 +36,8 @@ types: $(TOOLS)
 validate: $(TOOLS)  ## Rewrite the accuracy figures in docs/ from the runs in validation/
 	$(BIN)/python validation/accuracy.py
 	$(BIN)/python validation/jetson/regenerate.py --report
+	$(BIN)/python validation/four_streams.py
+	$(BIN)/python validation/best_sharing.py
 
 profiles: $(PRODUCT)  ## Refit the bundled profiles
 	for device in h100 h100-8sm; do \

@@ -11,6 +11,7 @@ import sys
 from typing import Any
 
 import jetplan
+from jetplan.plan.capacity import plan
 
 MOST = 16
 """Counts up to this are all simulated. The problems saturate below it."""
@@ -77,7 +78,7 @@ def main() -> int:
     cautious = hopeful = 0
     for number in range(options.problems):
         scenario = random_problem(random.Random(f"{options.seed}/{number}"))
-        found, truth = jetplan.plan(scenario, "cam", advice=False), exhaustive(scenario)
+        found, truth = plan(scenario, "cam", advice=False), exhaustive(scenario)
         cautious += found.max_count == truth[0]
         hopeful += found.hopeful_count == truth[1]
         counts = found.max_count, found.hopeful_count

@@ -52,10 +52,16 @@ def screened(lab: Lab, moves: Iterable[Move], near: int) -> Option:
     return Option(moves, step or estimate(screens, near)[0])
 
 
-def settled(lab: Lab, option: Option) -> Option:
-    """Return the option with a capacity at which `simulate` says that it is met."""
+def settled(lab: Lab, option: Option, floor: int = 0) -> Option:
+    """Return the option with a capacity at which `simulate` says that it is met.
+
+    One that fits no more than step `floor` is not worth more full checks, and stays an estimate.
+    """
+    if floor and option.step <= floor:
+        return option
     screens, truth = lab.screens(option.changes, "cautious"), lab.truth(option.changes, "cautious")
-    return replace(option, step=settle(screens, truth, option.step, doubt=1), checked=True)
+    step = settle(screens, truth, option.step, doubt=1, floor=floor)
+    return replace(option, step=step, checked=step > floor or not floor)
 
 
 def explore(lab: Lab, setup: Setup, start: Option) -> list[Option]:

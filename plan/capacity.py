@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -74,7 +75,7 @@ def plan(
         free = [[_UNLOCKED]] if unlocked_setup(setup) else []
         unlocked = in_background(together, lambda m: _capacity(lab, m, start.step), free)
         report("Searching for better set-ups" if advice else "Confirming", 0.3)
-        found = _advise(lab, setup, start, cameras, report) if advice else _comply(lab, start)
+        found = _advise(lab, start, cautious, cameras, report) if advice else _comply(lab, start)
         written = Option((), cautious.result(), checked=True)
         answer = _as_plan(lab, setup, written, found, cameras, choose)
         return replace(
@@ -154,11 +155,11 @@ def _comply(lab: Lab, start: Option) -> _Advice:
 
 
 def _advise(
-    lab: Lab, setup: Setup, start: Option, cameras: int | None, report: Progress
+    lab: Lab, start: Option, written: "Future[int]", cameras: int | None, report: Progress
 ) -> _Advice:
-    required = catalogue.required(setup.scenario)
+    required = catalogue.required(lab.scenario)
     base = screened(lab, required, start.step) if required else start
-    allowed = resolve(edit(setup.scenario, base.changes))
+    allowed = resolve(edit(lab.scenario, base.changes))
     losses = catalogue.trade_offs(allowed.scenario.streams[lab.growth.index], lab.growth)
     lossy = in_background(together, lambda m: screened(lab, [*required, m], base.step), losses)
     found = explore(lab, allowed, base)
@@ -166,8 +167,11 @@ def _advise(
     enough = math.ceil(cameras / math.ceil(cameras / best)) if cameras and best else None
     picks = [base] * bool(required) + shortlist(found, base, enough)
     report("Confirming", 0.7)
+    floor = 0 if required else written.result()
     # A set-up that gains nothing is listed for comparison, and is not worth a full check.
-    checked = together(lambda o: settled(lab, o) if required or o.step > base.step else o, picks)
+    checked = together(
+        lambda o: settled(lab, o, floor) if required or o.step > base.step else o, picks
+    )
     return _Advice(
         checked,
         [option for option in lossy.result() if option.step > base.step],

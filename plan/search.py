@@ -85,14 +85,14 @@ def estimate(screens: Screens, guess: int) -> tuple[int, list[int]]:
     return edge(screens.fits, step, last, _RUNG / 2, BLUR), above
 
 
-def settle(screens: Screens, truth: Stress, start: int, doubt: float) -> int:
-    """Return a step near `start` at which the costly `truth` is at most 1; 0 if none is found.
+def settle(screens: Screens, truth: Stress, start: int, doubt: float, floor: int = 0) -> int:
+    """Return a step near `start` at which the costly `truth` is at most 1, or else `floor`.
 
     Each answer corrects the screens' bias, and they then say where to ask next. The step above
     the result has failed, or has a corrected screen beyond `doubt`.
     """
-    low, high = 0, screens.last + 1
-    step = min(max(start, 1), screens.last)
+    low, high = floor, screens.last + 1
+    step = min(max(start, floor + 1), screens.last)
     strides = _strides(max(1, step // 100))
     for asked in itertools.count():
         stress = truth(step)

@@ -2,9 +2,10 @@
 
     python validation/four_streams.py
 
-Prints the tables in docs/planning.md: what MPS changes, by the number of streams.
+Rewrites the tables in docs/planning.md: what MPS changes, by the number of streams.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from statistics import median
@@ -18,6 +19,7 @@ MEASURED_COUNTS = (2, 4, 8)
 LOAD = 0.7
 """The share of the time that the frames would take, one after another."""
 ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs/planning.md"
 SLOW_SWITCH = {"gpu.timeslice_ms": 1, "gpu.context_switch_us": 240}
 CAMERAS: dict[str, tuple[str, str, Mapping[str, object]]] = {
     "Orin NX, YOLOv8n, 3 ms slice, 30 µs switch": ("orin-nx-16gb", "yolov8n-640-fp16", {}),
@@ -72,15 +74,17 @@ def measured_rows() -> Iterator[list[str]]:
         yield [f"`{device}`", *cells]
 
 
-def print_table(title: str, counts: tuple[int, ...], rows: Iterator[list[str]]) -> None:
-    """Print a Markdown table."""
+def rewrite(page: str, title: str, counts: tuple[int, ...], rows: Iterator[list[str]]) -> str:
+    """Return the page with new rows in the table whose first heading is `title`."""
     headings = [title, *(f"{count} streams" for count in counts)]
-    print(f"| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
-    for row in rows:
-        print(f"| {' | '.join(row)} |")
-    print()
+    lines = [f"| {' | '.join(cells)} |\n" for cells in (headings, *rows)]
+    lines.insert(1, f"|{'---|' * len(headings)}\n")
+    print("".join(lines))
+    return re.sub(rf"(?m)^\| {title} \|.*\n(\|.*\n)*", "".join(lines), page)
 
 
 if __name__ == "__main__":
-    print_table("Simulated P99 under MPS", COUNTS, camera_rows())
-    print_table("Measured fps under MPS", MEASURED_COUNTS, measured_rows())
+    text = PAGE.read_text(encoding="utf-8")
+    text = rewrite(text, "Simulated P99 under MPS", COUNTS, camera_rows())
+    text = rewrite(text, "Measured fps under MPS", MEASURED_COUNTS, measured_rows())
+    PAGE.write_text(text, encoding="utf-8")
