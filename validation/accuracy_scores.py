@@ -2,11 +2,10 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from jetplan.calibrate.score import Pair
 from jetplan.calibrate.validate import validate
 from jetplan.calibrate.validate_result import Errors, RunScore, Summary, Validation, summarise
 from jetplan.sim.formats.load import load_profile
@@ -42,14 +41,19 @@ class Score:
     @property
     def figures(self) -> dict[str, float | None]:
         """The figures that `TARGETS` names. None where no entry is of that kind."""
-        urgent = Errors.of(pair.error("p99_ms") for run in self.runs for pair in _urgent(run))
+        steady = (run for run in self.runs if NOISY_MODEL not in run.setup.profile.models)
         p99, fps = self.summary.p99, self.summary.fps
         return {
             "p99_median": p99.median if p99 else None,
             "p99_p90": p99.p90 if p99 else None,
-            "urgent_worst": urgent.worst if urgent else None,
+            "urgent_worst": _worst_urgent(steady),
             "fps_p90": fps.p90 if fps else None,
         }
+
+    @property
+    def worst_urgent(self) -> float | None:
+        """The worst P99 error at high priority, beside the noisy model too."""
+        return _worst_urgent(self.runs)
 
 
 def workloads(device: str, scored: bool) -> list[Path]:
@@ -120,8 +124,11 @@ def _is_scored(run: Path) -> bool:
     return int(run.name.partition("-")[0]) >= FIRST_SCORED
 
 
-def _urgent(run: RunScore) -> Iterator[Pair]:
-    entries = run.setup.scenario.streams
-    if all(entry.model != NOISY_MODEL for entry in entries):
-        pairs = zip(entries, run.entries, strict=True)
-        yield from (pair for entry, pair in pairs if entry.priority == "high")
+def _worst_urgent(runs: Iterable[RunScore]) -> float | None:
+    errors = Errors.of(
+        pair.error("p99_ms")
+        for run in runs
+        for entry, pair in zip(run.setup.scenario.streams, run.entries, strict=True)
+        if entry.priority == "high"
+    )
+    return errors.worst if errors else None
