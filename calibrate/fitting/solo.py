@@ -18,6 +18,8 @@ TRIM = 0.05
 FEWEST_BATCHES = 3
 ROUGH_RANGE = (0.7, 1.4)
 """The doubt about a timing from runs in which the model shared the GPU."""
+RESTED_SPEED_UP = 0.95
+"""A model that takes this much less time after a rest meets a power limit back to back."""
 RESTED_SLOWDOWN = 1.1
 """A model this much slower after a rest points to a clock that falls when the GPU is idle."""
 
@@ -55,6 +57,8 @@ def timing_keys(model: str, runs: Sequence[RunFolder]) -> tuple[dict[str, object
         "noise": Figure(value=round(min(float(noise), 1), 4), source="measured"),
     }
     slowdown = np.median(np.concatenate(rested[batch] or [samples[batch]])) / curve[batch]
+    if slowdown < RESTED_SPEED_UP:
+        keys["rested_time"] = Figure(value=round(float(slowdown), 3), source="measured")
     if slowdown < RESTED_SLOWDOWN:
         return keys, []
     fix = "lock the clocks with `sudo jetson_clocks`, and calibrate again"

@@ -93,7 +93,7 @@ def _probed(evidence: Evidence, *keys: str) -> dict[str, Figure]:
 
 
 def _gpu_figures(evidence: Evidence, named: Profile | None) -> GpuFigures:
-    """Start from the probes. What another calibration measured is never passed off as this one's."""
+    """Start from the probes, and never from what another calibration measured."""
     known = named.gpu if named else GpuFigures()
     figures = {key: getattr(GpuFigures(), key) for key in GpuFigures.model_fields}
     if named and not named.fitted_runs:

@@ -7,16 +7,16 @@ sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
 gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 152, source: measured, note: probed}
-  idle_switch_us: {value: 151.103, source: measured}
-  wake_factor: {value: 1.254, source: measured}
-  launch_us: {value: 4.644, source: measured}
+  idle_switch_us: {value: 144.622, source: measured}
+  wake_factor: {value: 1.305, source: measured}
+  launch_us: {value: 3.615, source: measured}
   mps_kernel_us: {value: 0.596, source: measured}
-  sliced_saving_us: {value: 0.388, source: measured}
+  sliced_saving_us: {value: 0.353, source: measured}
   priority_levels: 6
   block_wait:
-    value: 0.549
+    value: 0.531
     source: assumed
-    range: [0.313, 0.785]
+    range: [0.294, 0.767]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
@@ -24,11 +24,11 @@ gpu:
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
   sharing_slowdown:
-    value: 0.884
+    value: 0.986
     source: assumed
-    range: [0.776, 0.991]
+    range: [0.854, 1.118]
     note: run two unlike models side by side, in one process
-  memory_stall_us: {value: 1.963, source: measured}
+  memory_stall_us: {value: 2.188, source: measured}
   unlike_time: {value: 1.01, source: measured}
 board:
   cpu_cores: 16
@@ -36,7 +36,7 @@ board:
 models:
   mlp-2048:
     latency_ms: {1: 2.5338}
-    time_scale: {value: 1.008, source: measured}
+    time_scale: {value: 1.009, source: measured}
     kernels:
       1: |
         0.00 638.95 132 1
@@ -47,19 +47,19 @@ models:
     sm_bound:
       value: 0.698
       source: assumed
-      range: [0.371, 1]
-    shared_time: {value: 1.014, source: measured}
-    crowded_time: {value: 1.014, source: measured}
-    sliced_time: {value: 1.004, source: measured}
+      range: [0.372, 1]
+    shared_time: {value: 1.013, source: measured}
+    crowded_time: {value: 1.013, source: measured}
+    sliced_time: {value: 1.006, source: measured}
     mps_factor:
       value: 0.993
       source: assumed
-      range: [0.609, 1.621]
+      range: [0.608, 1.622]
     one_submission: true
     noise: {value: 0.0006, source: measured}
   mobilenetv2-512:
     latency_ms: {1: 2.5926}
-    time_scale: {value: 1.019, source: measured}
+    time_scale: {value: 1.015, source: measured}
     kernels:
       1: |
         0.00 75.97 512 4
@@ -321,18 +321,18 @@ models:
         0.26 8.70 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.646
+      value: 0.74
       source: assumed
-      range: [0.372, 0.919]
-    shared_time: {value: 1.013, source: measured}
-    crowded_time: {value: 1.032, source: measured}
-    sliced_time: {value: 1.012, source: measured}
-    mps_factor: {value: 0.738, source: measured}
+      range: [0.467, 1]
+    shared_time: {value: 1.012, source: measured}
+    crowded_time: {value: 1.027, source: measured}
+    sliced_time: {value: 1.011, source: measured}
+    mps_factor: {value: 0.743, source: measured}
     one_submission: true
     noise: {value: 0.0006, source: measured}
   resnet101-224:
     latency_ms: {1: 3.9632}
-    time_scale: {value: 1.011, source: measured}
+    time_scale: {value: 1.01, source: measured}
     kernels:
       1: |
         0.00 144.55 392 5
@@ -889,18 +889,18 @@ models:
         0.38 10.91 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.812
+      value: 0.814
       source: assumed
-      range: [0.601, 1]
-    shared_time: {value: 1.028, source: measured}
-    crowded_time: {value: 1.018, source: measured}
-    sliced_time: {value: 1, source: measured}
-    mps_factor: {value: 0.885, source: measured}
+      range: [0.6, 1]
+    shared_time: {value: 1.026, source: measured}
+    crowded_time: {value: 1.013, source: measured}
+    sliced_time: {value: 0.997, source: measured}
+    mps_factor: {value: 0.902, source: measured}
     one_submission: true
     noise: {value: 0.0007, source: measured}
   resnet18-224:
     latency_ms: {1: 0.6934, 2: 1.0386, 3: 1.4441, 4: 1.8376, 5: 1.7671, 6: 2.0827, 7: 2.2489, 8: 2.5612}
-    time_scale: {value: 1.004, source: measured}
+    time_scale: {value: 1.003, source: measured}
     kernels:
       1: |
         0.00 139.94 392 5
@@ -1791,14 +1791,11 @@ models:
         0.35 6.34 8 10
         0.42 6.78 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.51, source: measured}
-    shared_time: {value: 1.041, source: measured}
+    sm_bound: {value: 0.471, source: measured}
+    shared_time: {value: 1.038, source: measured}
     crowded_time: {value: 1.047, source: measured}
-    sliced_time:
-      value: 1.005
-      source: assumed
-      range: [0.992, 1.018]
-    mps_factor: {value: 0.93, source: measured}
+    sliced_time: {value: 1.008, source: measured}
+    mps_factor: {value: 0.942, source: measured}
     one_submission: true
     noise: {value: 0.0021, source: measured}
   resnet50-640:
@@ -2092,13 +2089,13 @@ models:
         0.38 11.01 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.793
+      value: 0.784
       source: assumed
-      range: [0.5, 1]
-    shared_time: {value: 1.022, source: measured}
-    crowded_time: {value: 1.111, source: measured}
-    sliced_time: {value: 1.005, source: measured}
-    mps_factor: {value: 1.202, source: measured}
+      range: [0.487, 1]
+    shared_time: {value: 1.02, source: measured}
+    crowded_time: {value: 1.108, source: measured}
+    sliced_time: {value: 1.003, source: measured}
+    mps_factor: {value: 1.208, source: measured}
     one_submission: true
     noise: {value: 0.0005, source: measured}
   vit-b32-224:
@@ -3138,11 +3135,11 @@ models:
         0.35 14.27 400 16
         0.48 7.42 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.783, source: measured}
-    shared_time: {value: 0.981, source: measured}
-    crowded_time: {value: 0.998, source: measured}
+    sm_bound: {value: 0.761, source: measured}
+    shared_time: {value: 0.983, source: measured}
+    crowded_time: {value: 0.999, source: measured}
     sliced_time: {value: 1.011, source: measured}
-    mps_factor: {value: 1.467, source: measured}
+    mps_factor: {value: 1.419, source: measured}
     one_submission: false
     noise: {value: 0.0021, source: measured}
 fitted_runs: {f276107803e0c382: mlp-2048-b1, 59284d3fa341e2e3: mlp-2048-b1-paced, 302d6e2366e1c5dc: mobilenetv2-512-b1,
@@ -3172,14 +3169,14 @@ fitted_runs: {f276107803e0c382: mlp-2048-b1, 59284d3fa341e2e3: mlp-2048-b1-paced
   35f6c19298f1183e: vit-b32-224-x2-mps, b19e856d058aa2b2: vit-b32-224-x2-single-process, 2c1db0ca893bf5e1: vit-b32-224-x2-time-slicing,
   be99bea829d5a30c: vit-b32-224-x4-mps, e06cf0ad22c5de08: vit-b32-224-x4-single-process, 122a06c78fae4625: vit-b32-224-x4-time-slicing,
   cb1da98f382ca66f: vit-b32-224-x8-mps, c8319f00cdc80571: vit-b32-224-x8-single-process, f12307c033343cf6: vit-b32-224-x8-time-slicing,
-  f769682e81f8b348: 01-mix-time-slicing, cc9147ed99e62ae8: 00-cameras-single-process, 28cfaa9076467343: 01-mix-mps,
-  2a9feeab51af465f: 00-cameras-mps, f67f4791fbb67887: 05-closed-mps, 28bf199b4b4ce5c2: 03-batching-mps,
-  22a61556e5ee9db1: 05-closed-time-slicing-again, 5a4cce687e913b85: 05-closed-mps-again, fc59345956dd54d6: 02-priority-single-process,
-  8367822de129b7f3: 03-batching-single-process, 2fc2054f059864b1: 05-closed-single-process-again, c347c67402da1619: 05-closed-time-slicing,
-  17125a16e1e9526c: 04-overload-mps, e4378101f886c618: 00-cameras-single-process-again, e8dc894ae69a69cb: 04-overload-single-process,
-  ca153eca97b2ccf1: 05-closed-single-process, 38d364b1d09d25db: 02-priority-mps, 8f4b4228ae991bf3: 00-cameras-time-slicing-again,
-  e4f937ef7ce959d5: 02-priority-time-slicing, 0df378d3ae895355: 04-overload-time-slicing, 92f3501df6cd5b19: 03-batching-time-slicing,
-  a5918b7e58f03181: 00-cameras-time-slicing, 3090d3f0a76d365a: 00-cameras-mps-again, dae810219cf5be3c: 01-mix-single-process}
+  2a9feeab51af465f: 00-cameras-mps, 3090d3f0a76d365a: 00-cameras-mps-again, cc9147ed99e62ae8: 00-cameras-single-process,
+  e4378101f886c618: 00-cameras-single-process-again, a5918b7e58f03181: 00-cameras-time-slicing, 8f4b4228ae991bf3: 00-cameras-time-slicing-again,
+  28cfaa9076467343: 01-mix-mps, dae810219cf5be3c: 01-mix-single-process, f769682e81f8b348: 01-mix-time-slicing,
+  38d364b1d09d25db: 02-priority-mps, fc59345956dd54d6: 02-priority-single-process, e4f937ef7ce959d5: 02-priority-time-slicing,
+  28bf199b4b4ce5c2: 03-batching-mps, 8367822de129b7f3: 03-batching-single-process, 92f3501df6cd5b19: 03-batching-time-slicing,
+  17125a16e1e9526c: 04-overload-mps, e8dc894ae69a69cb: 04-overload-single-process, 0df378d3ae895355: 04-overload-time-slicing,
+  f67f4791fbb67887: 05-closed-mps, 5a4cce687e913b85: 05-closed-mps-again, ca153eca97b2ccf1: 05-closed-single-process,
+  2fc2054f059864b1: 05-closed-single-process-again, c347c67402da1619: 05-closed-time-slicing, 22a61556e5ee9db1: 05-closed-time-slicing-again}
 fitted_workloads: [0019207a8e907786, 0940f7f224046586, 095b4644c8198a17, 0c5e8519192fd494, 114eed7937688ebf,
   137752c513805d43, 137dbc96f3b77a4d, 153769d345b1a084, 1a95eb041a025004, 204ee660626ee207, 206c997426964e7d,
   21db32ef57778390, 223c7016da669620, 239a311224756900, 23be7281a10fda5e, 244010e29eefab73, 27db8cab4d902323,

@@ -7,32 +7,35 @@ sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
 gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 152, source: measured, note: probed}
-  idle_switch_us: {value: 145.126, source: measured}
-  wake_factor: {value: 1.237, source: measured}
-  launch_us: {value: 26.2, source: measured}
-  mps_kernel_us: {value: 0.513, source: measured}
-  sliced_saving_us: {value: 0.315, source: measured}
+  idle_switch_us: {value: 140.05, source: measured}
+  wake_factor: {value: 1.33, source: measured}
+  launch_us: {value: 22.249, source: measured}
+  mps_kernel_us: {value: 0.468, source: measured}
+  sliced_saving_us: {value: 0.291, source: measured}
   priority_levels: 6
   block_wait:
-    value: 0.549
+    value: 0.532
     source: assumed
-    range: [0.314, 0.785]
+    range: [0.297, 0.767]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
     source: assumed
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
-  sharing_slowdown: {value: 0.976, source: measured}
-  memory_stall_us: {value: 6.599, source: measured}
-  unlike_time: {value: 1.013, source: measured}
+  sharing_slowdown: {value: 0.854, source: measured}
+  memory_stall_us: {value: 7.159, source: measured}
+  unlike_time: {value: 1.016, source: measured}
 board:
   cpu_cores: 16
   modes: {}
 models:
   mlp-8192:
     latency_ms: {1: 3.42}
-    time_scale: {value: 1.003, source: measured}
+    time_scale:
+      value: 1.027
+      source: assumed
+      range: [1.016, 1.038]
     kernels:
       1: |
         0.00 708.90 132 1
@@ -41,21 +44,29 @@ models:
         3.58 717.41 132 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.704
+      value: 0.641
       source: assumed
-      range: [0.376, 1]
-    shared_time: {value: 1.018, source: measured}
-    crowded_time: {value: 1.011, source: measured}
-    sliced_time: {value: 1.008, source: measured}
+      range: [0.32, 0.961]
+    shared_time:
+      value: 1.048
+      source: assumed
+      range: [1.024, 1.073]
+      note: run 2, 4 and 8 looping copies of the model in one process
+    crowded_time: {value: 0.99, source: measured}
+    rested_time: {value: 0.845, source: measured}
+    sliced_time:
+      value: 1.025
+      source: assumed
+      range: [1.013, 1.039]
     mps_factor:
-      value: 0.997
+      value: 1.001
       source: assumed
-      range: [0.609, 1.63]
+      range: [0.612, 1.636]
     one_submission: false
     noise: {value: 0.0488, source: measured}
   mobilenetv2-1536:
     latency_ms: {1: 2.1226}
-    time_scale: {value: 1.013, source: measured}
+    time_scale: {value: 1.011, source: measured}
     kernels:
       1: |
         0.00 44.55 4608 4
@@ -318,20 +329,16 @@ models:
         3.90 11.14 360 10
         1.02 5.18 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.737, source: measured}
-    shared_time:
-      value: 0.997
-      source: assumed
-      range: [0.977, 1.017]
-      note: run 2, 4 and 8 looping copies of the model in one process
-    crowded_time: {value: 1.015, source: measured}
-    sliced_time: {value: 0.996, source: measured}
-    mps_factor: {value: 0.789, source: measured}
+    sm_bound: {value: 0.633, source: measured}
+    shared_time: {value: 1.011, source: measured}
+    crowded_time: {value: 1.036, source: measured}
+    sliced_time: {value: 0.988, source: measured}
+    mps_factor: {value: 0.86, source: measured}
     one_submission: false
     noise: {value: 0.0014, source: measured}
   resnet101-640:
     latency_ms: {1: 2.0983}
-    time_scale: {value: 1.006, source: measured}
+    time_scale: {value: 0.999, source: measured}
     kernels:
       1: |
         0.00 2.18 400 4
@@ -891,22 +898,22 @@ models:
         0.42 9.44 16 10
         0.57 6.18 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.884, source: measured}
+    sm_bound: {value: 0.985, source: measured}
     shared_time:
-      value: 1.021
+      value: 1.027
       source: assumed
-      range: [1.001, 1.042]
+      range: [1.006, 1.047]
       note: run 2, 4 and 8 looping copies of the model in one process
     crowded_time:
-      value: 1.062
+      value: 1.031
       source: assumed
-      range: [1.018, 1.108]
+      range: [0.989, 1.074]
       note: run 2, 4 and 8 looping copies of the model in one process
     sliced_time:
       value: 0.989
       source: assumed
-      range: [0.976, 1.003]
-    mps_factor: {value: 0.877, source: measured}
+      range: [0.976, 1.002]
+    mps_factor: {value: 0.953, source: measured}
     one_submission: true
     noise: {value: 0.0014, source: measured}
   resnet18-448:
@@ -1827,23 +1834,20 @@ models:
         0.42 7.10 32 10
         0.51 3.94 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0.5, source: measured}
-    shared_time: {value: 1.01, source: measured}
+    sm_bound: {value: 0.527, source: measured}
+    shared_time: {value: 1.004, source: measured}
     crowded_time:
-      value: 0.923
+      value: 0.925
       source: assumed
-      range: [0.884, 0.963]
+      range: [0.882, 0.97]
       note: run 2, 4 and 8 looping copies of the model in one process
-    sliced_time:
-      value: 1.002
-      source: assumed
-      range: [0.99, 1.014]
-    mps_factor: {value: 1.031, source: measured}
+    sliced_time: {value: 0.998, source: measured}
+    mps_factor: {value: 1.098, source: measured}
     one_submission: true
     noise: {value: 0.0034, source: measured}
   resnet50-2048:
     latency_ms: {1: 6.2271}
-    time_scale: {value: 1.001, source: measured}
+    time_scale: {value: 1, source: measured}
     kernels:
       1: |
         0.00 11.26 4096 4
@@ -2135,21 +2139,21 @@ models:
         0.96 6.11 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.68
+      value: 0.551
       source: assumed
-      range: [0.471, 0.888]
-    shared_time: {value: 1.003, source: measured}
-    crowded_time: {value: 1.001, source: measured}
-    sliced_time: {value: 1.018, source: measured}
+      range: [0.348, 0.755]
+    shared_time: {value: 1.008, source: measured}
+    crowded_time: {value: 1.009, source: measured}
+    sliced_time: {value: 1.019, source: measured}
     mps_factor:
-      value: 0.959
+      value: 1.011
       source: assumed
-      range: [0.694, 1.325]
+      range: [0.733, 1.395]
     one_submission: false
     noise: {value: 0.001, source: measured}
   vit-b16-224:
     latency_ms: {1: 0.6962, 2: 0.7122, 3: 0.7505, 4: 0.8443, 5: 0.9204, 6: 0.9704, 7: 1.0966, 8: 1.165}
-    time_scale: {value: 1.001, source: measured}
+    time_scale: {value: 1.002, source: measured}
     kernels:
       1: |
         0.00 74.34 48 4
@@ -3184,15 +3188,15 @@ models:
         0.68 4.83 1576 16
         0.45 4.80 16 1
     slack: {value: 1, source: measured}
-    sm_bound: {value: 0, source: measured}
-    shared_time:
-      value: 1.001
+    sm_bound: {value: 0.029, source: measured}
+    shared_time: {value: 0.985, source: measured}
+    crowded_time:
+      value: 0.987
       source: assumed
-      range: [0.975, 1.027]
+      range: [0.943, 1.033]
       note: run 2, 4 and 8 looping copies of the model in one process
-    crowded_time: {value: 0.977, source: measured}
-    sliced_time: {value: 0.991, source: measured}
-    mps_factor: {value: 1.258, source: measured}
+    sliced_time: {value: 0.99, source: measured}
+    mps_factor: {value: 1.246, source: measured}
     one_submission: false
     noise: {value: 0.0021, source: measured}
 fitted_runs: {01070c7616e0ef52: mlp-8192-b1, 69d1c4769c675dc3: mlp-8192-b1-paced, 2083f9b27f21fcfe: mobilenetv2-1536-b1,
@@ -3222,14 +3226,14 @@ fitted_runs: {01070c7616e0ef52: mlp-8192-b1, 69d1c4769c675dc3: mlp-8192-b1-paced
   c2ed49cd0945a0d0: vit-b16-224-x2-mps, 83595d168903e175: vit-b16-224-x2-single-process, 6e48bc3b21cf5c4d: vit-b16-224-x2-time-slicing,
   666253b093e39738: vit-b16-224-x4-mps, f3eaf759418f5dcd: vit-b16-224-x4-single-process, 473ec1848eb17a44: vit-b16-224-x4-time-slicing,
   dfccff9a5edebc61: vit-b16-224-x8-mps, d5c15d5cd114b4c4: vit-b16-224-x8-single-process, f98c393bee252669: vit-b16-224-x8-time-slicing,
-  5fe327cfff90bb85: 01-mix-time-slicing, 28a3f8649745fcc5: 00-cameras-single-process, 5206327d10f55005: 01-mix-mps,
-  900150deb5401de4: 00-cameras-mps, 1eb8e49bfa51aa3a: 05-closed-mps, 17d26bb91309ecd0: 03-batching-mps,
-  c877ea78c195f817: 05-closed-time-slicing-again, 8fa3b7197a2d57d3: 05-closed-mps-again, 0362a0d7d233bd5c: 02-priority-single-process,
-  cc5df2d3705a10d8: 03-batching-single-process, 136668966b783842: 05-closed-single-process-again, 42cc6a8049103929: 05-closed-time-slicing,
-  1c95da2ce428669c: 04-overload-mps, 75153f06d63eb3c7: 00-cameras-single-process-again, afef2f47c9792000: 04-overload-single-process,
-  74af528d145ed805: 05-closed-single-process, b14f296bb98f20b4: 02-priority-mps, 9d552d20673721ff: 00-cameras-time-slicing-again,
-  4e2a492b6c89467a: 02-priority-time-slicing, 7eeb5464fece0775: 04-overload-time-slicing, bcee7fc7cdf38c79: 03-batching-time-slicing,
-  f1cb1c102501ec36: 00-cameras-time-slicing, f69cb0d24f592ff6: 00-cameras-mps-again, f31c7c0be164b0cb: 01-mix-single-process}
+  900150deb5401de4: 00-cameras-mps, f69cb0d24f592ff6: 00-cameras-mps-again, 28a3f8649745fcc5: 00-cameras-single-process,
+  75153f06d63eb3c7: 00-cameras-single-process-again, f1cb1c102501ec36: 00-cameras-time-slicing, 9d552d20673721ff: 00-cameras-time-slicing-again,
+  5206327d10f55005: 01-mix-mps, f31c7c0be164b0cb: 01-mix-single-process, 5fe327cfff90bb85: 01-mix-time-slicing,
+  b14f296bb98f20b4: 02-priority-mps, 0362a0d7d233bd5c: 02-priority-single-process, 4e2a492b6c89467a: 02-priority-time-slicing,
+  17d26bb91309ecd0: 03-batching-mps, cc5df2d3705a10d8: 03-batching-single-process, bcee7fc7cdf38c79: 03-batching-time-slicing,
+  1c95da2ce428669c: 04-overload-mps, afef2f47c9792000: 04-overload-single-process, 7eeb5464fece0775: 04-overload-time-slicing,
+  1eb8e49bfa51aa3a: 05-closed-mps, 8fa3b7197a2d57d3: 05-closed-mps-again, 74af528d145ed805: 05-closed-single-process,
+  136668966b783842: 05-closed-single-process-again, 42cc6a8049103929: 05-closed-time-slicing, c877ea78c195f817: 05-closed-time-slicing-again}
 fitted_workloads: [00906b4694d6c985, 03c993a59c22f814, 05f5fd68ebdf126a, 095b5b0b42d04158, 097fd5125a4dba84,
   09ac52adb0841e56, 0cec18e645c8d24e, 0e22e36717b3d65d, 0fdaf90227966c98, 1145b6afd75f5c04, 1497839b95727b60,
   1811d5eab830583d, 1bd94df4670dd46e, 1ea98f55541b1caf, 1f1fa5ad4cc31981, 21f8f84b68fc8362, 2963b67b619f90b3,

@@ -61,6 +61,8 @@ class Model(EngineKeys):
     """Multiplies the time of its kernels while two streams are busy in one context."""
     crowded_time: Figure = assumed(1, 1, 1.08, SELF_CONTENTION)
     """The same with eight, when caches overflow. Other counts lie on a line, by doublings."""
+    rested_time: Figure = Figure(value=1, source="assumed")
+    """Its time at a light load over its time back to back, if the GPU's power limit slows that."""
     sliced_time: Figure = Figure(value=1, source="assumed")
     """Multiplies its GPU time among time-sliced processes, where caches refill after a switch."""
     mps_factor: Figure = Figure(value=1, source="assumed")
@@ -79,10 +81,10 @@ class Model(EngineKeys):
     def _check(self) -> "Model":
         if self.latency_ms == {}:
             raise KeyProblem("latency_ms", "give one time, or a time for each batch size")
-        for key in ("time_scale", "sliced_time"):
+        for key in ("time_scale", "rested_time", "sliced_time"):
             if getattr(self, key).bounds[0] == 0:
                 raise KeyProblem(key, "must be above 0")
-        for key in ("overlap", "slack", "sm_bound", "noise"):
+        for key in ("overlap", "slack", "sm_bound", "rested_time", "noise"):
             if getattr(self, key).bounds[1] > 1:
                 raise KeyProblem(key, "is a share, from 0 to 1; write 0.3 for 30%")
         counts = {

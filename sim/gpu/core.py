@@ -5,7 +5,7 @@ It is one file because numba's cache notices changes only in the file that it co
 """
 
 from collections.abc import Callable
-from math import floor, inf, log2
+from math import exp, floor, inf, log2
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -25,6 +25,8 @@ MOST_CROWDED = 8
 """Streams past which crowding grows no worse."""
 STALL_ON_SMS = 0.4
 """The part of a memory stall in which blocks hold their SMs. The rest delays the next kernel."""
+STRAIN_MS = 100.0
+"""How far back a power limit looks."""
 MOST_RESIDENT = 128
 """A GPU works on this many kernels at once; further streams wait for a place."""
 ONE = np.uint64(1)
@@ -469,6 +471,18 @@ def advance(
             return NO_LANE, device.now_ms
 
 
+@inner
+def _throttle(device: Record, chain: Record, now_ms: float) -> tuple[float, float]:
+    """Return an inference's relative time and noise. Under a power limit both follow load."""
+    if chain.rested_time >= 1:
+        return 1.0, chain.noise
+    device.strain *= exp(min(device.strain_at_ms - now_ms, 0.0) / STRAIN_MS)
+    device.strain_at_ms = max(device.strain_at_ms, now_ms)
+    device.strain += chain.gpu_ms / STRAIN_MS
+    throttle = min(max(device.strain, chain.rested_time), 1.0)
+    return throttle, chain.noise * (throttle - chain.rested_time) / (1 - chain.rested_time)
+
+
 @entry
 def submit(
     devices: Records,
@@ -487,7 +501,8 @@ def submit(
     bits = np.int64(lane.random >> np.uint64(16))
     normal = ((bits & 0xFFFF) + (bits >> 16 & 0xFFFF) + (bits >> 32)) / 0x8000 - 3
     lane.chain, lane.submit_ms = chain, submit_ms
-    lane.scale = scale * max(1 + chains[chain].noise * normal, 0.1)
+    throttle, noise = _throttle(device, chains[chain], submit_ms)
+    lane.scale = scale * throttle * max(1 + noise * normal, 0.1)
     slot = len(lanes) + device.launching  # kept in order, with the soonest last
     while slot > len(lanes) and lanes[slots[slot - 1]].submit_ms <= submit_ms:
         slots[slot] = slots[slot - 1]

@@ -129,18 +129,19 @@ class Gpu:
         kernels = build_chain(model, batch, work_ms, self._profile, share, extra_ms)
         kernels["work_ms"] *= ceiling
         kernels["last_width"] *= ceiling
-        first = len(self._kernels)
+        first, gpu_ms = len(self._kernels), float(kernels["start_ms"][-1])
         record = (
             first,
             first + len(kernels) - 1,
             list(self._profile.models).index(model_name),
             model.one_submission,
+            gpu_ms,
+            model.rested_time.value,
             model.noise.value,
             *_interference(model, figures),
         )
         self._kernels = np.append(self._kernels, kernels)
         self._chains = np.append(self._chains, np.array(record, state.CHAIN))
-        gpu_ms = float(kernels["start_ms"][-1])
         return Chain(len(self._chains) - 1, launch_ms, gpu_ms, launch_ms + gpu_ms)
 
     def _extra_us(self, model: Model) -> float:

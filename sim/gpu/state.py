@@ -27,6 +27,8 @@ CHAIN = np.dtype(
         ("closing", "u8"),
         ("model", "i8"),
         ("one_submission", "i8"),
+        ("gpu_ms", "f8"),  # alone
+        ("rested_time", "f8"),
         ("noise", "f8"),
         ("shared_time", "f8"),  # stretches kernels beside one other busy stream
         ("crowding", "f8"),  # adds to that for each further doubling
@@ -80,6 +82,8 @@ DEVICE = np.dtype(
         ("resting", "i8"),  # whether time has passed with no work at all
         ("busy_contexts", "i8"),
         ("launching", "i8"),  # lanes submitted but not yet seen, listed in the last half of `slots`
+        ("strain", "f8"),  # power-limited work submitted lately, as a share of the time
+        ("strain_at_ms", "f8"),
         ("busy_ms", "f8"),
         ("switch_ms", "f8"),
         ("switches", "i8"),

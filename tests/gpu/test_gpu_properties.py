@@ -55,6 +55,17 @@ def test_noise_has_the_stated_spread_and_follows_the_seed(bench):
     assert (sum((ms - 10) ** 2 for ms in sample) / 200) ** 0.5 == approx(0.5, rel=3 / 400**0.5)
 
 
+def test_a_power_limited_model_is_faster_until_its_load_passes_its_rested_time(bench):
+    def last_ms(period_ms):
+        model = {"latency_ms": 2, "rested_time": 0.8}
+        starts_ms = [index * period_ms for index in range(300)]
+        return bench.run("single-process", *[(model, at) for at in starts_ms])[-1] - starts_ms[-1]
+
+    assert last_ms(4) == approx(1.6)
+    assert last_ms(2 / 0.9) == approx(1.8, rel=0.02)
+    assert last_ms(2) == approx(2, rel=0.01)
+
+
 def test_more_streams_than_the_gpu_holds_all_finish(bench):
     ends_ms = bench.run("mps", *[(bench.model((0, 1, 8)), 0)] * 200)
     assert sorted(ends_ms) == approx(list(range(1, 201)))

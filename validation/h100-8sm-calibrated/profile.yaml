@@ -7,24 +7,24 @@ sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
 gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 151.7, source: measured, note: probed}
-  idle_switch_us: {value: 157, source: measured}
+  idle_switch_us: {value: 156.583, source: measured}
   wake_factor:
-    value: 1.846
+    value: 1.839
     source: assumed
-    range: [1.455, 2.341]
+    range: [1.439, 2.351]
     note: run two models at a light load under time-slicing
   launch_us:
-    value: 23.87
+    value: 19.086
     source: assumed
-    range: [14.31, 39.84]
-    note: run 2 and 4 looping copies of each model under time-slicing
-  mps_kernel_us: {value: 0.6003, source: measured}
-  sliced_saving_us: {value: 0.145, source: measured}
+    range: [11.038, 33.002]
+    note: run 2 looping copies of each model under time-slicing
+  mps_kernel_us: {value: 0.541, source: measured}
+  sliced_saving_us: {value: 0.132, source: measured}
   priority_levels: 6
   block_wait:
-    value: 0.6357
+    value: 0.356
     source: assumed
-    range: [0.5156, 0.7557]
+    range: [0.136, 0.577]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
@@ -32,12 +32,12 @@ gpu:
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
   sharing_slowdown:
-    value: 1.13
+    value: 1.051
     source: assumed
-    range: [0.9982, 1.262]
+    range: [0.902, 1.2]
     note: run two unlike models side by side, in one process
-  memory_stall_us: {value: 1.501, source: measured}
-  unlike_time: {value: 1.074, source: measured}
+  memory_stall_us: {value: 1.73, source: measured}
+  unlike_time: {value: 1.08, source: measured}
 board:
   cpu_cores: 16
   memory_mb: {value: 81079}
@@ -5416,16 +5416,16 @@ models:
         0.41 8.35 16 1
     slack: {value: 1, source: measured}
     sm_bound: {value: 1, source: measured}
-    shared_time:
-      value: 1.051
+    shared_time: {value: 1.049, source: measured}
+    crowded_time: {value: 1.049, source: measured}
+    sliced_time:
+      value: 0.997
       source: assumed
-      range: [1.03, 1.073]
-      note: run 2, 4 and 8 looping copies of the model in one process
-    crowded_time: {value: 1.053, source: measured}
+      range: [0.98, 1.014]
     mps_factor:
-      value: 1.031
+      value: 1.12
       source: assumed
-      range: [0.7453, 1.426]
+      range: [0.819, 1.533]
     one_submission: true
     noise: {value: 0.0019, source: measured}
   efficientnet-b0-384:
@@ -8414,15 +8414,19 @@ models:
         0.51 8.77 16 1
     slack: {value: 1, source: measured}
     sm_bound:
-      value: 0.6338
+      value: 0.674
       source: assumed
-      range: [0.4213, 0.8463]
-    shared_time: {value: 1.028, source: measured}
-    crowded_time: {value: 1.014, source: measured}
+      range: [0.45, 0.897]
+    shared_time: {value: 1.022, source: measured}
+    crowded_time: {value: 1.003, source: measured}
+    sliced_time:
+      value: 0.999
+      source: assumed
+      range: [0.985, 1.013]
     mps_factor:
-      value: 0.755
+      value: 0.79
       source: assumed
-      range: [0.5427, 1.05]
+      range: [0.578, 1.08]
     one_submission: false
     noise: {value: 0.0013, source: measured}
 fitted_runs: {cde02856ab01d0e2: light-time-slicing, 21c3d194397cc284: priority-densenet121-224-mps, 6a7add8ec8d390ae: priority-densenet121-224-single-process,
