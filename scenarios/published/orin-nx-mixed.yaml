@@ -13,6 +13,7 @@ models:
     source: published
     note: a fit to a blog article's tables, unverified
     time_scale: {value: 1, source: published, range: [0.89, 1.11]}
+    front_loading: 0
     overlap: {value: 0.1943, source: published, range: [0, 0.2499]}
     noise: {value: 0.1267, source: published, range: [0, 0.1801]}
   resnet18-fp16-fitted:
@@ -20,6 +21,7 @@ models:
     source: published
     note: a fit to a blog article's tables, unverified
     time_scale: {value: 1, source: published, range: [0.94, 1.22]}
+    front_loading: 0
     overlap: {value: 0.1943, source: published, range: [0, 0.2499]}
     noise: {value: 0.1267, source: published, range: [0, 0.1801]}
     kernel_count: {value: 55.69, source: published, range: [40.62, 70.76]}

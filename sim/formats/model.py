@@ -49,6 +49,8 @@ class Model(EngineKeys):
     """Each layer's time, in order, for a model with no kernel list."""
     kernel_count: Figure = assumed(120, 40, 400, "record the model's kernels or layer times")
     """Kernels in one inference, for a model with neither a kernel list nor layer times."""
+    front_loading: Figure = Figure(value=1.5, source="assumed")
+    """Those kernels shrink along the chain, by e to this power: early layers see larger images."""
     overlap: Figure = assumed(0, 0, 0.3, SELF_CONTENTION)
     """The share of the GPU that one inference leaves to others, with no kernel list."""
     slack: Figure = assumed(1, 0, 1, SELF_CONTENTION)

@@ -22,8 +22,6 @@ HALF_PRESSURE_MS = 0.012
 """A kernel this long loads memory half as hard as an endless one."""
 LEAST_GAP_MS = 1e-6
 """Even a chain that leaves nothing to others lets their blocks in between its kernels."""
-FRONT_LOADING = 1.5
-"""Early layers work on larger images: the first half of the kernels take 68% of the time."""
 GOLDEN_RATIO = 0.6180339887498949
 
 
@@ -108,7 +106,7 @@ def _guessed(model: Model, gpu_ms: float, profile: Profile) -> Shape:
     else:  # evenly drawn from an exponential distribution, with long and short ones mixed
         count = max(round(model.kernel_count.value), 1)
         weights = -np.log((np.arange(1, count + 1) * GOLDEN_RATIO) % 1)
-        weights *= np.exp(-FRONT_LOADING * np.arange(count) / count)
+        weights *= np.exp(-min(model.front_loading.value, 10) * np.arange(count) / count)
     # A larger batch fills the GPU better: it leaves others no more time than the smallest does.
     assert model.latency_ms
     smallest_ms = min(model.latency_ms.values()) * model.time_scale.value

@@ -35,6 +35,7 @@ MODEL = """\
     source: published
     note: a fit to a blog article's tables, unverified
     time_scale: {{value: 1, source: published, range: [{fastest:.2f}, {slowest:.2f}]}}
+    front_loading: 0
     overlap: {{value: {overlap.value:g}, source: published, range: [0, {overlap.range[1]:g}]}}
     noise: {{value: {noise.value:g}, source: published, range: [0, {noise.range[1]:g}]}}
 """
