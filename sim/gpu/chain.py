@@ -43,7 +43,7 @@ def build_chain(
     """Return KERNEL records for one batch that takes `gpu_ms` alone on the whole device.
 
     The chain is confined to `share` of the SMs, and widths are fractions of those. `extra_ms` is
-    added to each kernel's gap.
+    added to each kernel's work or, if it is negative, taken off its gap.
     """
     if model.kernels:
         shape = _listed(model, batch, gpu_ms, profile)
@@ -54,7 +54,8 @@ def build_chain(
     full, part, last_width = _waves(shape, share, model)
     chain = np.zeros(len(wave_ms) + 1, KERNEL)
     kernels = chain[:-1]
-    kernels["gap_ms"] = np.maximum(shape.gap_ms + min(extra_ms, 0), shape.gap_ms / 10)
+    least_ms = np.clip(LEAST_GAP_MS, shape.gap_ms / 10, shape.gap_ms)
+    kernels["gap_ms"] = np.maximum(shape.gap_ms + min(extra_ms, 0), least_ms)
     kernels["wave_ms"], kernels["last_ms"] = wave_ms, wave_ms * part
     kernels["last_width"] = last_width
     kernels["work_ms"] = wave_ms * (full + part * last_width) + max(extra_ms, 0)
