@@ -39,7 +39,7 @@ _OPTIONS: dict[str, Any] = {
     "_nrt": False,  # nothing allocates, and counting references costs more than the scheduling
 }
 _INLINED = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-entry = njit(cache=True, **_OPTIONS)
+entry = njit(**_OPTIONS)
 
 
 def inner(function: Function) -> Function:

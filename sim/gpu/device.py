@@ -3,6 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from math import inf
@@ -199,7 +200,10 @@ class _CompileNotice(event.Listener):
 
     def on_start(self, event: object) -> None:
         if not self.said:
-            print("Compiling the simulator; later runs will start at once.", file=sys.stderr)
+            print(
+                "Compiling the simulator, which takes a few seconds the first time.",
+                file=sys.stderr,
+            )
         self.said = True
 
     def on_end(self, event: object) -> None:
@@ -221,6 +225,9 @@ def _compiled() -> tuple[Callable[..., None], Callable[..., tuple[int, float]]]:
         )
     )
     whole, real, slots = numba.int64, numba.float64, numba.uint64[::1]
+    with suppress(RuntimeError):  # there is nowhere to write a cache, so each process compiles
+        core.submit.enable_caching()
+        core.advance.enable_caching()
     with event.install_listener("numba:compile", _CompileNotice()):
         return (
             core.submit.compile((device, lanes, slots, chains, whole, whole, real, real)),
