@@ -12,6 +12,7 @@ from .unknowns import PROBE, switch_costs
 
 SLICES_MS = np.geomspace(0.5, 8, 15)
 FINER = np.geomspace(0.87, 1.15, 11)
+GRID_DOUBT = 1.05
 CLEARLY_WORSE = 3
 """In squared standard errors."""
 DETERMINED_RATIO = 1.2
@@ -28,9 +29,10 @@ def with_slice(profile: Profile, targets: Sequence[Target]) -> Profile:
     costs |= {ms: _slice_cost(profile, sliced, ms) for ms in finer_ms}
     best_ms = min(costs, key=costs.__getitem__)
     close_ms = [ms for ms, cost in costs.items() if cost < costs[best_ms] + CLEARLY_WORSE]
+    span_ms = round(min(close_ms) / GRID_DOUBT, 3), round(max(close_ms) * GRID_DOUBT, 3)
     if max(close_ms) < DETERMINED_RATIO * min(close_ms):
-        return _with_slice(profile, Figure(value=best_ms, source="measured"))
-    return _with_slice(profile, assumed(best_ms, min(close_ms), max(close_ms), PROBE))
+        return _with_slice(profile, Figure(value=best_ms, source="measured", range=span_ms))
+    return _with_slice(profile, assumed(best_ms, *span_ms, PROBE))
 
 
 def with_submissions(profile: Profile, targets: Sequence[Target]) -> Profile:

@@ -38,13 +38,21 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"nnan", "contract"},
     "_nrt": False,  # nothing allocates, and counting references costs more than the scheduling
 }
-_INLINED = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-entry = njit(**_OPTIONS)
+_INLINED: dict[str, Any] = {
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+
+
+def entry(function: Function) -> Function:
+    """Compile a function that Python calls."""
+    return cast(Function, njit(**_OPTIONS)(function))
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only compiled code calls."""
-    return cast(Function, njit(**_INLINED)(function))
+    return cast(Function, njit(**_OPTIONS, **_INLINED)(function))
 
 
 @inner

@@ -225,11 +225,13 @@ def _compiled() -> tuple[Callable[..., None], Callable[..., tuple[int, float]]]:
         )
     )
     whole, real, slots = numba.int64, numba.float64, numba.uint64[::1]
+    submit: Any = core.submit
+    advance: Any = core.advance
     with suppress(RuntimeError):  # there is nowhere to write a cache, so each process compiles
-        core.submit.enable_caching()
-        core.advance.enable_caching()
+        submit.enable_caching()
+        advance.enable_caching()
     with event.install_listener("numba:compile", _CompileNotice()):
         return (
-            core.submit.compile((device, lanes, slots, chains, whole, whole, real, real)),
-            core.advance.compile((device, lanes, slots, contexts, chains, kernels, spans, real)),
+            submit.compile((device, lanes, slots, chains, whole, whole, real, real)),
+            advance.compile((device, lanes, slots, contexts, chains, kernels, spans, real)),
         )

@@ -46,6 +46,7 @@ def test_time_sliced_runs_recover_the_slice_and_the_switches_without_a_probe(run
     record("mix", {"model": "big", "fps": 90}, {"model": "small", "fps": 211}, duration_s=2)
     gpu = fit(runs).profile.gpu
     assert gpu.timeslice_ms.value == approx(1.1, rel=0.05)
+    assert gpu.timeslice_ms.range[0] < 1.1 < gpu.timeslice_ms.range[1]
     assert gpu.context_switch_us.value == approx(220, rel=0.1)
     assert gpu.idle_switch_us.value == approx(90, rel=0.15)
 
