@@ -46,7 +46,7 @@ def place(found: Findings) -> Placement:
     matches = _matches(hardware, log) if hardware and hardware.name == "Orin" else []
     if hardware and matches:
         named = [match for match in matches if target and match[0].name == target.name]
-        placement = _on_orin(hardware, log, named or matches, target, found)
+        placement = _on_orin(hardware, named or matches, target, found)
     else:
         placement = _on_stand_in(hardware, target, found)
     if wanted:
@@ -129,7 +129,6 @@ def _misfit(mode: PowerMode, log: Telemetry) -> float:
 
 def _on_orin(
     hardware: Hardware,
-    log: Telemetry | None,
     matches: list[tuple[Profile, str]],
     target: Profile | None,
     found: Findings,

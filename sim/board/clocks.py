@@ -75,7 +75,7 @@ def apply_clocks(scenario: Scenario, profile: Profile) -> dict[str, Model]:
 def _slowdown(
     scenario: Scenario, models: Mapping[str, Model], target: Figure, slowest: float
 ) -> Figure:
-    least, most = target.range or (target.value, target.value)
+    least, most = target.bounds
     margin = math.exp(FLOOR_DOUBT)
     value = steady_slowdown(scenario, models, target.value, slowest)
     low = steady_slowdown(scenario, models, least, max(1, slowest / margin))
@@ -89,7 +89,7 @@ def _slowdown(
 
 
 def _stretch(model: Model, factor: Figure, profile: Profile) -> Model:
-    low, high = factor.range or (factor.value, factor.value)
+    low, high = factor.bounds
     down, up = max(0, math.log(factor.value / low)), max(0, math.log(high / factor.value))
     changes: dict[str, object] = {
         "latency_ms": {batch: ms * factor.value for batch, ms in (model.latency_ms or {}).items()}

@@ -29,7 +29,7 @@ def decoder_load(setup: Setup, closed_fps: Mapping[str, float] | None = None) ->
     if not demand:
         return Load("decoder", 0, "no stream uses it")
     known = setup.profile.board.decoder_mpixels_per_s
-    capacity = {codec: figure for codec, figure in known.items() if _ends(figure)[0]}
+    capacity = {codec: figure for codec, figure in known.items() if figure.bounds[0]}
     detail = ", ".join(
         f"{rate:,.0f}{_of(capacity.get(codec))} Mpixel/s of {codec}"
         for codec, rate in demand.items()
@@ -38,7 +38,7 @@ def decoder_load(setup: Setup, closed_fps: Mapping[str, float] | None = None) ->
         return Load("decoder", None, f"{detail}; the profile gives no capacity")
     share = sum(rate / capacity[codec].value for codec, rate in demand.items())
     most, least = (
-        sum(rate / _ends(capacity[codec])[end] for codec, rate in demand.items()) for end in (0, 1)
+        sum(rate / capacity[codec].bounds[end] for codec, rate in demand.items()) for end in (0, 1)
     )
     return Load("decoder", share, detail, (least, most) if least < most else None)
 
@@ -50,14 +50,14 @@ def memory_load(setup: Setup) -> Load:
     for part, figure, count in _memory_parts(setup):
         if figure and count:
             parts[part] = parts.get(part, 0) + count * figure.value
-            low_mb += count * _ends(figure)[0]
-            high_mb += count * _ends(figure)[1]
+            low_mb += count * figure.bounds[0]
+            high_mb += count * figure.bounds[1]
     total = setup.profile.board.memory_mb
     shares = ", ".join(f"{part} {mb:,.0f}" for part, mb in parts.items())
     detail = f"{sum(parts.values()):,.0f}{_of(total)} MB: {shares}"
-    if total is None or not _ends(total)[0]:
+    if total is None or not total.bounds[0]:
         return Load("memory", None, f"{detail}; the profile gives no capacity")
-    least, most = low_mb / _ends(total)[1], high_mb / _ends(total)[0]
+    least, most = low_mb / total.bounds[1], high_mb / total.bounds[0]
     share = sum(parts.values()) / total.value
     return Load("memory", share, detail, (least, most) if least < most else None)
 
@@ -83,10 +83,6 @@ def _memory_parts(setup: Setup) -> Iterator[tuple[str, Figure | None, float]]:
         if entry.decode:
             frame_mb = mpixels(entry.decode) * MB_PER_MPIXEL
             yield "decoded frames", board.decode_buffers, entry.count * frame_mb
-
-
-def _ends(figure: Figure) -> tuple[float, float]:
-    return figure.range or (figure.value, figure.value)
 
 
 def _of(capacity: Figure | None) -> str:

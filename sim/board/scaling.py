@@ -46,7 +46,7 @@ def widen(figure: Figure, down: float, up: float, note: str) -> Figure:
     """Return `figure` with independent doubts, in logarithms, added to its range."""
     if not figure.value:
         return figure
-    low, high = figure.range or (figure.value, figure.value)
+    low, high = figure.bounds
     if low:
         low = figure.value / math.exp(math.hypot(math.log(figure.value / low), down))
     high = figure.value * math.exp(math.hypot(math.log(high / figure.value), up))
