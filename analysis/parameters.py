@@ -101,6 +101,9 @@ _LAUNCH_LOCK = Procedure(
 _COLD_LAUNCH = Procedure(
     "cold_launch", "Time {models} at the cameras' frame rate, and set `cold_launch`", ""
 )
+_WOKEN_LAUNCH = Procedure(
+    "woken_launch", "Time {models} on your application's threads, and set `woken_launch`", ""
+)
 _MPS_COST = _calibrated("what MPS adds to each kernel", "mps_kernel_us", " µs")
 _BLOCKS = _calibrated("how long an urgent stream waits for running blocks", "blocks")
 _INTERFERENCE = _calibrated("how much overlapping kernels slow each other", "interference")
@@ -142,6 +145,10 @@ def _launches_under_lock(use: Contention, name: str) -> bool:
     system = use.setup.system
     threads = (sum(each.workers or 0 for each in process.stations) for process in system.contexts)
     return system.interpreter_lock and _paced(use, name) and max(threads) > 1
+
+
+def _launches_on_threads(use: Contention, name: str) -> bool:
+    return _paced(use, name) and any(process.lanes > 1 for process in use.setup.system.contexts)
 
 
 def _lists_overlap(use: Contention, name: str) -> bool:
@@ -336,6 +343,7 @@ _MODEL = (
     ),
     ParameterKind("launch_lock", _launches_under_lock, _LAUNCH_LOCK),
     ParameterKind("cold_launch", _paced, _COLD_LAUNCH),
+    ParameterKind("woken_launch", _launches_on_threads, _WOKEN_LAUNCH),
     ParameterKind("noise", _always, NOISE),
 )
 

@@ -18,6 +18,14 @@ launching took 7% longer after 10 ms, 13% after 24 ms and 16% after 50 ms."""
 HOST_SHARE_UNKNOWN = "it is not known how much of the time is the host's"
 PYTORCH_LOCK = assumed(0.92, 0.75, 1, "as measured with PyTorch on an H100's host")
 """The `launch_lock` of PyTorch. Handing the lock over counts, so threads gain little."""
+LOCK_CROWDING = 0.13
+"""What each doubling of the threads that sleep on the lock adds. On an H100's host, 2, 3, 4 and 8
+threads took 0.90, 0.90, 1.05 and 1.20 of a lone thread's time for each launch."""
+
+
+def lock_crowding(threads: int) -> float:
+    """Return how many times longer launching holds the lock while so many threads launch."""
+    return 1 + LOCK_CROWDING * math.log2(max(threads - 2, 1))
 
 
 def coldness(rest_ms: float) -> float:

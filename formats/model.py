@@ -71,6 +71,8 @@ class Model(EngineKeys, LanguageKeys, DlaKeys):
     """The share of launching that holds Python's interpreter lock: none with TensorRT."""
     cold_launch: Figure = Figure(value=0, source="assumed")
     """How much longer launching takes, as a share, after the thread has rested for long."""
+    woken_launch: Figure = Figure(value=0, source="assumed")
+    """How much longer it takes, as a share, in a process whose threads are woken for each frame."""
     memory_mb: Figure | None = None
     """Memory for one loaded engine."""
     tokens: Count | None = None

@@ -1,26 +1,33 @@
 """How each model was launched, read from the host's time in its launch calls."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ...formats.figure import Figure, assumed
-from ...formats.launching import AT_ONCE_MS, PYTORCH_LOCK, coldness, smallest_batch
+from ...formats.launching import (
+    AT_ONCE_MS,
+    PYTORCH_LOCK,
+    lock_crowding,
+    smallest_batch,
+)
 from ...formats.model import Model, kernel_rows
 from ...formats.runs import RunFolder
+from .host_pace import host_pace
 from .solo import HOST_BOUND, solo_runs
 
 QUEUED_GAP_US = 0.65
 """What a kernel that is already queued takes beyond its profiled duration."""
 LISTED_SPREAD = 1.08
 MOST_RATIO = 3
+PACED = 0.97
+"""A batch whose launching takes this share of its time follows the host's speed."""
 _FIX = "run 2 and 4 looping copies of the model under time-slicing"
 
 
 def launch_keys(model: str, runs: Sequence[RunFolder]) -> dict[str, Any]:
-    """Return a model's `enqueue_ms`, `cuda_graph` and `launch_lock`, as far as runs show them."""
+    """Return a model's `enqueue_ms` and `cuda_graph`, as far as its runs alone show them."""
     busy = _launch_ms(solo_runs(model, runs, back_to_back=True))
     enqueue_ms = busy or _launch_ms(solo_runs(model, runs, back_to_back=False))
     if enqueue_ms is None:
@@ -28,10 +35,32 @@ def launch_keys(model: str, runs: Sequence[RunFolder]) -> dict[str, Any]:
     machines = [run.machine for run in runs if run.machine]
     stated = {each.cuda_graphs[model] for each in machines if model in each.cuda_graphs}
     graph = all(stated) if stated else enqueue_ms < AT_ONCE_MS
-    keys: dict[str, object] = {"enqueue_ms": round(enqueue_ms, 4), "cuda_graph": graph}
-    if not graph and all(each.engines.get(model) != "tensorrt" for each in machines):
-        keys["launch_lock"] = _lock_share(model, runs, enqueue_ms)
-    return keys
+    return {"enqueue_ms": round(enqueue_ms, 4), "cuda_graph": graph}
+
+
+def with_host(models: Mapping[str, Model], runs: Sequence[RunFolder]) -> dict[str, Model]:
+    """Give the models that are launched kernel by kernel the host's pace over all the runs."""
+    paced = {name: model for name, model in models.items() if model.cuda_graph is False}
+    pace = host_pace({name: smallest_batch(model)[0] for name, model in paced.items()}, runs)
+    shares = {"cold_launch": pace.cold_launch, "woken_launch": pace.woken_launch}
+    for name, model in paced.items():
+        if name in pace.launch_ms:
+            model = _at_pace(model, pace.launch_ms[name])
+        changes = {key: figure for key, figure in shares.items() if figure}
+        if all(run.machine.engines.get(name) != "tensorrt" for run in runs if run.machine):
+            changes["launch_lock"] = _lock_share(name, runs, model.enqueue_ms or 0)
+        paced[name] = _with_launch_ratio(model.model_copy(update=changes))
+    return {**models, **paced}
+
+
+def _at_pace(model: Model, launch_ms: float) -> Model:
+    """Return a model whose launching, and so each batch that this paces, takes `launch_ms`."""
+    timed_ms = model.enqueue_ms or launch_ms
+    curve_ms = {
+        size: round(ms * launch_ms / timed_ms, 4) if timed_ms > PACED * ms else ms
+        for size, ms in (model.latency_ms or {}).items()
+    }
+    return model.model_copy(update={"latency_ms": curve_ms, "enqueue_ms": round(launch_ms, 4)})
 
 
 def _lock_share(model: str, runs: Sequence[RunFolder], enqueue_ms: float) -> Figure:
@@ -45,17 +74,18 @@ def _lock_share(model: str, runs: Sequence[RunFolder], enqueue_ms: float) -> Fig
         frames = run.frames
         cycle_ms = float(np.nanmedian(frames.latency_ms))
         if (_launch_ms([run]) or 0) > HOST_BOUND * cycle_ms:
-            shares.append(min(cycle_ms / entry.count / enqueue_ms, 1))
+            locked_ms = cycle_ms / entry.count / lock_crowding(entry.count)
+            shares.append(min(locked_ms / enqueue_ms, 1))
     if not shares:
         return PYTORCH_LOCK
     lowest, value, highest = np.percentile(shares, [0, 50, 100]).round(3).tolist()
     return Figure(value=value, source="measured", range=(lowest, highest))
 
 
-def with_launch_ratio(model: Model) -> Model:
+def _with_launch_ratio(model: Model) -> Model:
     """Return a model with a first guess at its kernels' time, if launching hides that."""
     batch, alone_ms = smallest_batch(model)
-    if model.cuda_graph or (model.enqueue_ms or 0) < HOST_BOUND * alone_ms:
+    if (model.enqueue_ms or 0) < HOST_BOUND * alone_ms:
         return model
     ratio = assumed(1, 1, MOST_RATIO, _FIX)
     if batch in model.kernels:
@@ -66,23 +96,9 @@ def with_launch_ratio(model: Model) -> Model:
     return model.model_copy(update={"launch_ratio": ratio})
 
 
-def cold_launch(models: Sequence[str], runs: Sequence[RunFolder]) -> Figure | None:
-    """Return what a long rest adds to launching. It is the host's, so all models tell of it."""
-    shares = []
-    for model in models:
-        busy_ms = _launch_ms(solo_runs(model, runs, back_to_back=True))
-        for run in solo_runs(model, runs, back_to_back=False):
-            rest_ms = np.nanmedian(run.frames.start_ms[1:] - run.frames.end_ms[:-1])
-            if busy_ms and rest_ms > 1 and (rested_ms := _launch_ms([run])):
-                shares.append((rested_ms / busy_ms - 1) / coldness(float(rest_ms)))
-    if not shares:
-        return None
-    value = round(max(float(np.median(shares)), 0), 3)
-    spread = round(0.5 * value + 0.1 / math.sqrt(len(shares)), 3)
-    return Figure(value=value, source="measured", range=(max(value - spread, 0), value + spread))
-
-
 def _launch_ms(runs: Sequence[RunFolder]) -> float | None:
-    times_ms = np.concatenate([[], *(run.frames.extra.get("launch_ms", []) for run in runs)])
-    times_ms = times_ms[times_ms > 0]
-    return float(np.median(times_ms)) if len(times_ms) else None
+    """Return the median time to launch the smallest batch of some runs."""
+    timed = [run.frames for run in runs if "launch_ms" in run.frames.extra]
+    times_ms = np.concatenate([[], *(frames.extra["launch_ms"] for frames in timed)])
+    sizes = np.concatenate([[], *(frames.batch for frames in timed)])[times_ms > 0]
+    return float(np.median(times_ms[times_ms > 0][sizes == sizes.min()])) if len(sizes) else None

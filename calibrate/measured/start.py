@@ -1,6 +1,5 @@
 """The profile that a fit starts from: all that was measured directly, and defaults for the rest."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
@@ -11,7 +10,6 @@ from ...formats.fields import fold
 from ...formats.figure import Figure, assumed
 from ...formats.model import SELF_CONTENTION, Model
 from ...formats.profile import GpuFigures, Profile, SmLimits
-from ...formats.runs import RunFolder
 from ...sim.system.compile import compile_system
 from ...sim.system.language_networks import timed_tokens
 from ...sim.system.modules import module_board, tied_board
@@ -19,7 +17,7 @@ from ...sim.system.names import find_mode
 from ..repeats import workload_digest
 from .evidence import Evidence
 from .kernel_lists import kernel_keys
-from .launches import cold_launch, launch_keys, with_launch_ratio
+from .launches import launch_keys, with_host
 from .solo import timing_keys
 
 UNNAMED = Profile(name="unnamed", sms=8)
@@ -61,7 +59,7 @@ def starting_profile(evidence: Evidence, name: str | None) -> tuple[Profile, lis
         sm=sm,
         gpu=_gpu_figures(evidence, named, models),
         board=_board(evidence, named, power_mode),
-        models=_with_rests(models, evidence.runs),
+        models=_with_rests(with_host(models, evidence.runs)),
         fitted_runs={run.digest: run.path.resolve().name for run in evidence.runs},
         fitted_workloads=tuple(sorted({workload_digest(run) for run in evidence.runs})),
     )
@@ -94,20 +92,17 @@ def _model(name: str, evidence: Evidence, sm: SmLimits | None) -> tuple[Model, l
     if any(run.machine and run.machine.engines.get(name) == "synthetic" for run in evidence.runs):
         keys |= {"source": "assumed", "note": "synthetic kernels ran in place of the network"}
         undetermined.append(f"{name}: the network itself: give it an `engine`, and calibrate again")
-    return with_launch_ratio(Model.model_validate(keys)), undetermined
+    return Model.model_validate(keys), undetermined
 
 
-def _with_rests(models: dict[str, Model], runs: Sequence[RunFolder]) -> dict[str, Model]:
-    """Give the models what rests do to the host, and to the GPU where launching hides that."""
-    paced = [name for name, model in models.items() if model.cuda_graph is False]
+def _with_rests(models: dict[str, Model]) -> dict[str, Model]:
+    """Give the other models' `rested_time` to those whose launching hides it."""
+    hidden = [name for name, model in models.items() if model.launch_ratio]
     slowdowns = [model.rested_time.value for model in models.values() if not model.launch_ratio]
-    cold, models = cold_launch(paced, runs), dict(models)
-    for name in paced:
-        changes = {"cold_launch": cold} if cold else {}
-        if models[name].launch_ratio and slowdowns and median(slowdowns) > 1:
-            changes["rested_time"] = Figure(value=median(slowdowns), note="as the other models")
-        models[name] = models[name].model_copy(update=changes)
-    return models
+    if not slowdowns or median(slowdowns) <= 1:
+        return models
+    rested = {"rested_time": Figure(value=round(median(slowdowns), 3), note="as the other models")}
+    return models | {name: models[name].model_copy(update=rested) for name in hidden}
 
 
 def _sms(named: Profile, power_mode: str | None) -> int | None:

@@ -22,6 +22,8 @@ class Lock:
         self.line: deque[Signal] = deque()
         """The turns that wait for it."""
         self.threads: list[Thread] = []
+        self.launchers = 0
+        """The threads that are part of the way through launching kernels."""
 
 
 class Thread:

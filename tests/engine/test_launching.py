@@ -48,8 +48,8 @@ def test_a_cuda_graph_is_not_paced(ends):
     [
         (TS, {}, 8, 500),  # the kernels' 2 ms
         (ONE, {}, 8, 500),
-        (ONE, {"launch_lock": 1}, 8, 250),  # the host's 4 ms
-        (ONE, {"launch_lock": 0.75}, 8, 1000 / 3),
+        (ONE, {"launch_lock": 1}, 8, 250 / 1.13),  # the host's 4 ms, with two asleep on the lock
+        (ONE, {"launch_lock": 0.75}, 8, 1000 / 3 / 1.13),
         (TS, {"launch_lock": 1}, 8, 500),  # each process has a lock of its own
         (TS, {}, 1, 250),
     ],
@@ -65,11 +65,41 @@ def test_threads_under_one_lock_launch_in_turns(ends):
     assert ends(entry, models=paced(launch_lock=1), sharing=ONE) == [7, 8]
 
 
+@pytest.mark.parametrize(("threads", "crowding"), [(2, 1), (3, 1), (6, 1.26), (10, 1.39)])
+def test_handing_the_lock_over_costs_more_among_more_threads(play, threads, crowding):
+    loops = {"model": "paced", "count": threads, "fps": "max"}
+    frames = play(loops, models=paced(launch_lock=1), sharing=ONE).frames
+    assert np.median(frames.latency_ms) == approx(4 * threads * crowding, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("sharing", "lock", "alone_ms"),
+    [
+        (TS, 0.9, 3.5),
+        (ONE, 0, 0.6 + 3 * 1.5 + 0.5),  # the wake-up, three slow launches, and the last kernel
+        (ONE, 0.9, 0.6 + 3 * 1.5 + 0.9),  # the last launch holds the lock past that kernel's end
+    ],
+)
+def test_one_of_several_threads_is_woken_and_then_launches_slowly(ends, sharing, lock, alone_ms):
+    models = paced(woken_launch=0.5, launch_lock=lock)
+    entry = {"model": "paced", "at": [[0], [100]]}
+    assert ends(entry, models=models, sharing=sharing) == approx([alone_ms, 100 + alone_ms])
+
+
+def test_a_thread_cools_while_it_waits_for_the_gpu(ends, monkeypatch):
+    monkeypatch.setattr("jetplan.sim.system.nodes.launching.COLD_SCATTER", 1e-12)
+    long = {"model": 26, "at": [0], "cuda_stream": "shared"}
+    behind = long | {"model": "paced", "at": [1, 2]}
+    _, first, second = ends(long, behind, models=paced(cold_launch=0.5), sharing=ONE)
+    assert first == approx(28)  # launched from 1 to 7 ms
+    assert second - first == approx(0.5 + 3 * (1 + 0.5 * (1 - math.exp(-21 / 20))))
+
+
 def test_a_rested_thread_launches_more_slowly(ends, monkeypatch):
     monkeypatch.setattr("jetplan.sim.system.nodes.launching.COLD_SCATTER", 1e-12)
     first, second = ends({"model": "paced", "at": [0, 25]}, models=paced(cold_launch=0.5))
     assert first == approx(5)
-    assert second - 25 == approx(0.5 + 3 * (1 + 0.5 * (1 - math.exp(-1))))
+    assert second - 25 == approx(0.5 + 3 * (1 + 0.5 * (1 - math.exp(-19 / 20))))
 
 
 def test_what_a_long_rest_costs_varies_from_frame_to_frame(ends):

@@ -1,10 +1,11 @@
 """A thread that launches an inference kernel by kernel, and then waits for it."""
 
 import math
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ....formats.amount import Distribution
-from ....formats.launching import coldness, launch_ratio
+from ....formats.launching import coldness, launch_ratio, lock_crowding
 from ...resources.gpu.lane import Launch, Timing
 from .work import Service, Task
 
@@ -16,6 +17,8 @@ MOST_LAUNCH_TURNS = 8
 """A framework lets go of the interpreter lock at every operation. A few turns stand for that."""
 COLD_SCATTER = 0.3
 """The standard deviation of what a long rest costs, over its mean, as on an H100's host."""
+WAKING = 0.3
+"""The wake-up itself, as a share of what `woken_launch` adds after it. Also as on that host."""
 
 
 class LaunchingThread:
@@ -31,29 +34,33 @@ class LaunchingThread:
         self._chill = task.draw(chill, f"{name} cold launch")
         self._shared = task.lane.shared
         self._rested_ms = -math.inf
+        """The thread's idle time up to the end of its last launch."""
 
     def serve(self, batch: list[int], chain: Timing, stretch: float) -> Service:
         """Launch a batch's kernels at the host's pace, and wait for the last."""
         clock, thread, gpu = self._clock, self._thread, self._gpu
         host_ms = chain.launching_ms * self._host_factor(batch[0])
-        lock_share = self._model.launch_lock.value
-        turns = 1
-        if lock_share and thread.shares_lock:
-            turns = max(
-                min(math.ceil(host_ms / LAUNCH_TURN_MS), MOST_LAUNCH_TURNS, chain.kernels), 1
-            )
-        stream = gpu.stream(self._lane) if turns > 1 or self._shared else None
+        if self._woken_launch:
+            yield clock.at(clock.now_ms + WAKING * self._woken_launch * chain.launching_ms)
+        turns = self._turns(host_ms, chain.kernels)
+        lock = thread.lock if turns > 1 else None
+        stream = gpu.stream(self._lane) if lock or self._shared else None
         began_ms, first = math.inf, 0
+        if lock:
+            lock.launchers += 1
         for turn in range(turns):
             count = chain.kernels * (turn + 1) // turns - first
             lead_ms = 0.0 if turn else chain.launch_ms
-            turn_ms = host_ms * count / chain.kernels
-            if turns > 1:
-                yield thread.cpu.request(thread.has_turn, thread.lock)
-            locked_ms = lead_ms + lock_share * turn_ms
-            rest_ms = (1 - lock_share) * turn_ms + chain.enqueue_ms / turns
-            start_ms = thread.launch(clock.now_ms, locked_ms, rest_ms)
-            began_ms, pace_ms = min(began_ms, start_ms), host_ms / chain.kernels
+            work_ms = host_ms * count / chain.kernels
+            locked_ms = self._model.launch_lock.value * work_ms
+            if lock:
+                yield thread.cpu.request(thread.has_turn, lock)
+                locked_ms *= lock_crowding(lock.launchers)
+            turn_ms = max(work_ms * (1 + self._woken_launch), locked_ms)
+            unlocked_ms = turn_ms - locked_ms + chain.enqueue_ms / turns
+            start_ms = thread.launch(clock.now_ms, lead_ms + locked_ms, unlocked_ms)
+            self._rested_ms = start_ms + lead_ms + locked_ms + unlocked_ms - thread.busy_ms()
+            began_ms, pace_ms = min(began_ms, start_ms), turn_ms / count
             launch = Launch(
                 self._lane, chain.id, start_ms + lead_ms, stretch, pace_ms, first, count
             )
@@ -62,21 +69,32 @@ class LaunchingThread:
                 yield gpu.submit_paced(launch)
                 continue
             stream.put(launch)
-            if turns > 1:
-                yield clock.at(start_ms + locked_ms)
-                thread.cpu.release(thread.lock)
-            yield clock.at(start_ms + lead_ms + max(turn_ms - pace_ms, 0))
+            if lock:
+                yield clock.at(start_ms + lead_ms + locked_ms)
+                thread.cpu.release(lock)
+            # It synchronises as soon as its last kernel is launched.
+            yield clock.at(start_ms + lead_ms + turn_ms - pace_ms * (first == chain.kernels))
+        if lock:
+            lock.launchers -= 1
         if stream:
             yield from stream.synchronise()
-        self._rested_ms = self._rest_so_far_ms()
         return began_ms, chain.launch_ms + chain.starved_ms + chain.gpu_ms * stretch
 
+    @cached_property
+    def _woken_launch(self) -> float:
+        """The model's, if its process has other CUDA streams. Those are known once frames come."""
+        lanes = self._gpu.lanes
+        threads = sum(lane.process == lanes[self._lane].process for lane in lanes)
+        return self._model.woken_launch.value if threads > 1 else 0.0
+
+    def _turns(self, host_ms: float, kernels: int) -> int:
+        if not (self._model.launch_lock.value and self._thread.shares_lock):
+            return 1
+        return max(min(math.ceil(host_ms / LAUNCH_TURN_MS), MOST_LAUNCH_TURNS, kernels), 1)
+
     def _host_factor(self, frame: int) -> float:
-        rest_ms = max(self._rest_so_far_ms() - self._rested_ms, 0)
+        rest_ms = max(self._clock.now_ms - self._thread.busy_ms() - self._rested_ms, 0)
         share = coldness(rest_ms)
         share += math.sqrt(share) * (self._chill(frame) - 1)  # many misses: their variances add
         cold = 1 + self._model.cold_launch.value * max(share, 0)
         return cold * self._scatter(frame) / self._thread.cpu.speed
-
-    def _rest_so_far_ms(self) -> float:
-        return self._clock.now_ms - self._thread.busy_ms()
