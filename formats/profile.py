@@ -36,7 +36,8 @@ class GpuFigures(Section):
     priority_levels: Count = 6
     """How many CUDA stream priorities the GPU tells apart; 1 means none."""
     block_wait: Figure = assumed(0.55, 0.3, 0.8, PRIORITY_PAIR)
-    """How much of a running wave of blocks an urgent kernel waits for, if it can share an SM."""
+    """How much of a running wave of blocks an urgent kernel waits for. Between listed kernels it
+    waits half as much, or for all of it if either fits only one block on an SM."""
     block_us: Figure = assumed(20, 4, 80, PRIORITY_PAIR)
     """How long a block runs, in a model with no kernel list."""
     sharing_slowdown: Figure = assumed(0.95, 0.75, 1.15, UNLIKE_PAIR)

@@ -1,5 +1,6 @@
 """Worked timelines within a context, on 8 SMs that hold one block each."""
 
+import pytest
 from pytest import approx, mark
 
 ONE = "single-process"
@@ -59,13 +60,21 @@ def test_an_urgent_stream_waits_before_every_kernel(bench):
     assert ends_ms == approx([10.3, 3 * (0.5 + 0.1)])
 
 
-def test_an_urgent_kernel_that_can_share_an_sm_waits_for_part_of_the_wave(bench):
-    background = bench.model((0, 10, 160)), 0
-    whole_sms, shares = bench.model((0, 0.2, 8)), {"latency_ms": 0.2, "kernels": {1: "0 200 16 2"}}
-    for urgent, end_ms in ((whole_sms, 1.7), (shares | {"kernel_start_us": 0}, 1.5)):
-        assert bench.run(ONE, background, (urgent, 1.1, URGENT), block_wait=0.5)[1] == approx(
-            end_ms
-        )
+@pytest.mark.parametrize(
+    ("running", "urgent", "wait_ms"),
+    [
+        ("0 10000 320 2", "0 200 16 2", 0.1),  # half of `block_wait`, of the wave's last 0.4 ms
+        ("0 10000 320 2", "0 200 8 1", 0.4),
+        ("0 10000 160 1", "0 200 16 2", 0.4),
+    ],
+)
+def test_an_urgent_kernel_waits_for_the_whole_wave_if_either_needs_whole_sms(
+    bench, running, urgent, wait_ms
+):
+    background = {"latency_ms": 10, "kernels": {1: running}, "kernel_start_us": 0}
+    small = background | {"latency_ms": 0.2, "kernels": {1: urgent}}
+    ends_ms = bench.run(ONE, (background, 0), (small, 1.1, URGENT), block_wait=0.5)
+    assert ends_ms[1] == approx(1.1 + wait_ms + 0.2)
 
 
 def test_priority_does_nothing_on_a_device_with_one_level(bench):

@@ -27,6 +27,8 @@ LEAST_GAP_MS = 1e-6
 """Even a chain that leaves nothing to others lets their blocks in between its kernels."""
 CACHE_TAKEN = 0.43
 """A kernel that needs this much of an SM's shared memory leaves it little L1 cache."""
+STAGGERED_WAIT = 0.5
+"""Blocks that share an SM end at different times, so one is free in this part of `block_wait`."""
 GOLDEN_RATIO = 0.6180339887498949
 """The fractional parts of its multiples spread evenly, however many there are."""
 
@@ -70,8 +72,9 @@ def build_chain(
     kernels["pressure"] = width * shape.run_ms / (shape.run_ms + HALF_PRESSURE_MS)
     kernels["takes_cache"] = shape.takes_cache
     kernels["needs_cache"] = _cache_need(shape)
-    needs_empty_sms = (shape.room_per_sm == 1) & bool(model.kernels)
-    kernels["wave_wait"] = np.where(needs_empty_sms, 1, profile.gpu.block_wait.value)
+    wait = profile.gpu.block_wait.value
+    fills_sms = shape.room_per_sm == 1
+    kernels["wave_wait"] = np.where(fills_sms, 1, STAGGERED_WAIT * wait) if model.kernels else wait
     chain["start_ms"][1:] = np.cumsum(kernels["gap_ms"] + extra_ms + wave_ms * (full + part))
     return chain
 

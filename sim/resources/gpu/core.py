@@ -267,13 +267,13 @@ def _pressure(busy: Records, priority: int, now_ms: float) -> float:
 
 
 @inner
-def _wave_wait(busy: Records, kernels: Records, urgent_ms: float) -> float:
-    """Return how much of a running wave the kernel that is ready at `urgent_ms` waits for."""
+def _wave_wait(busy: Records, kernels: Records, running: Record, urgent_ms: float) -> float:
+    """Return how much of `running`'s wave the kernel that is ready at `urgent_ms` waits for."""
     wait = 1.0
     for lane in busy:
         if lane.ready_ms == urgent_ms:
             wait = min(wait, kernels[lane.kernel].wave_wait)
-    return wait
+    return float(max(wait, running.wave_wait))
 
 
 @inner
@@ -341,7 +341,8 @@ def _place(
             placed_ms = now_ms + full_waves_ms * (1 / share)
         if ranked and now_ms >= urgent_ms:
             left_ms = wave_ms - (now_ms - began_ms) % wave_ms if share > SLIVER else 0.0
-            _pause(lane, kernel, placing, now_ms, left_ms * _wave_wait(busy, kernels, urgent_ms))
+            left_ms *= _wave_wait(busy, kernels, kernel, urgent_ms)
+            _pause(lane, kernel, placing, now_ms, left_ms)
             return began_ms, now_ms, False
         if confined and placed_ms > now_ms + wave_ms * SLIVER:  # never bar the SMs beyond its own
             hold_ms = placed_ms - now_ms

@@ -18,7 +18,7 @@ KERNEL = np.dtype(
         ("last_ms", "f8"),  # how long the last wave of blocks runs
         ("last_width", "f8"),
         ("pressure", "f8"),  # how hard it loads memory, from 0 to 1
-        ("wave_wait", "f8"),  # if urgent, how much of a running wave it waits for
+        ("wave_wait", "f8"),  # the least share of a wave that it waits for, or is waited for
         ("takes_cache", "i8"),  # whether its shared memory leaves SMs little L1 cache
         ("needs_cache", "f8"),  # its part of what the chain loses then, over its part of the time
         ("start_ms", "f8"),  # when its gap starts if the chain runs alone
