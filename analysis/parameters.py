@@ -104,6 +104,9 @@ _COLD_LAUNCH = Procedure(
 _WOKEN_LAUNCH = Procedure(
     "woken_launch", "Time {models} on your application's threads, and set `woken_launch`", ""
 )
+_CROWDED_LAUNCH = Procedure(
+    "crowded_launch", "Time {models} beside the other processes, and set `crowded_launch`", ""
+)
 _MPS_COST = _calibrated("what MPS adds to each kernel", "mps_kernel_us", " µs")
 _BLOCKS = _calibrated("how long an urgent stream waits for running blocks", "blocks")
 _INTERFERENCE = _calibrated("how much overlapping kernels slow each other", "interference")
@@ -149,6 +152,10 @@ def _launches_under_lock(use: Contention, name: str) -> bool:
 
 def _launches_on_threads(use: Contention, name: str) -> bool:
     return _paced(use, name) and any(process.lanes > 1 for process in use.setup.system.contexts)
+
+
+def _launches_beside_others(use: Contention, name: str) -> bool:
+    return _paced(use, name) and len(use.setup.system.contexts) > 1
 
 
 def _lists_overlap(use: Contention, name: str) -> bool:
@@ -344,6 +351,7 @@ _MODEL = (
     ParameterKind("launch_lock", _launches_under_lock, _LAUNCH_LOCK),
     ParameterKind("cold_launch", _paced, _COLD_LAUNCH),
     ParameterKind("woken_launch", _launches_on_threads, _WOKEN_LAUNCH),
+    ParameterKind("crowded_launch", _launches_beside_others, _CROWDED_LAUNCH),
     ParameterKind("noise", _always, NOISE),
 )
 

@@ -73,6 +73,8 @@ class Model(EngineKeys, LanguageKeys, DlaKeys):
     """How much longer launching takes, as a share, after the thread has rested for long."""
     woken_launch: Figure = Figure(value=0, source="assumed")
     """How much longer it takes, as a share, in a process whose threads are woken for each frame."""
+    crowded_launch: Figure = Figure(value=0, source="assumed")
+    """How much longer it takes, as a share, beside other processes that use the GPU."""
     memory_mb: Figure | None = None
     """Memory for one loaded engine."""
     tokens: Count | None = None

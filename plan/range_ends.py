@@ -24,6 +24,7 @@ _UNSEEN_HARMS = {
     "launch_lock": 0.02,
     "cold_launch": 0.02,
     "woken_launch": 0.02,
+    "crowded_launch": 0.02,
     "mps_kernel_us": 0.02,
     "noise": 0.02,
     "shared_time": 0.02,

@@ -1,7 +1,7 @@
 """How fast the host launches, from all runs together.
 
 A host's speed differs between runs by about as much as a rest or a wake-up costs, so no pair of
-runs can tell these apart. One regression does, with an offset for each run.
+runs can tell these apart. One robust regression does, with an offset for each run.
 """
 
 import math
@@ -10,34 +10,36 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import least_squares
 
 from ...analysis.metrics import measured_window_ms
-from ...formats.figure import Figure
+from ...formats.figure import Figure, assumed
 from ...formats.frames import Frames
 from ...formats.launching import coldness
 from ...formats.runs import RunFolder
 from ...sim.system.compile import compile_system
-from ..solver import Z_90, Vector, standard_errors
+from ..posterior import DETERMINED
+from ..solver import Z_90, Vector, soft_l1, standard_errors
 
 RUN_DRIFT = 0.04
 """The standard deviation of a host's speed between runs, as on an H100's."""
 SAMPLE_ERROR = 0.025
 FEWEST_LAUNCHES = 8
 COLDNESS_STEP = 0.2
-USUAL_COLDNESS = 0.6
-"""After the rest between a camera's frames."""
-VAGUE = 100.0
-"""The standard deviation of a prior that says nothing."""
+PLAUSIBLE_SHARE = 0.5
+"""The most that one cause is thought to add, before any run."""
+CAUSES = {"cold_launch": 0.6, "woken_launch": 1.0, "crowded_launch": 1.0}
+"""How far each applies to a camera's frames. Its range is to hold a run's drift there."""
 
 
 @dataclass(frozen=True)
 class HostPace:
-    """What the runs show of launching kernel by kernel. A share that none shows is None."""
+    """What the runs show of launching kernel by kernel."""
 
     launch_ms: dict[str, float]
-    """Each model's usual time on a thread that is neither rested nor woken."""
-    cold_launch: Figure | None
-    woken_launch: Figure | None
+    """Each model's usual time with the host to itself, and no rest."""
+    slowdowns: dict[str, Figure]
+    """Those of the keys in `CAUSES` that some run shows."""
 
 
 @dataclass(frozen=True)
@@ -46,54 +48,51 @@ class _Sample:
 
     run: int
     model: str
-    coldness: float
-    woken: bool
+    causes: tuple[float, bool, bool]
+    """How far each of `CAUSES` applies."""
     launch_ms: float
 
 
 def host_pace(batches: Mapping[str, int], runs: Sequence[RunFolder]) -> HostPace:
     """Return the pace of the models in `batches`, each at the batch size given there."""
     samples = [each for place, run in enumerate(runs) for each in _samples(place, run, batches)]
-    models = sorted({each.model for each in samples})
-    if not models:
-        return HostPace({}, None, None)
+    if not samples:
+        return HostPace({}, {})
+    models, places = sorted({s.model for s in samples}), sorted({s.run for s in samples})
     design = np.array(
         [
-            [each.coldness, each.woken]
-            + [each.model == model for model in models]
-            + [each.run == place for place in range(len(runs))]
+            [*each.causes, *(each.model == m for m in models), *(each.run == p for p in places)]
             for each in samples
         ]
     )
-    prior_sds = np.array([1, 1, *[VAGUE] * len(models), *[RUN_DRIFT] * len(runs)])
-    jacobian = np.vstack([design / SAMPLE_ERROR, np.diag(1 / prior_sds)])
-    logged = np.log([each.launch_ms for each in samples]) / SAMPLE_ERROR
-    found = np.linalg.lstsq(jacobian, np.append(logged, 0 * prior_sds), rcond=None)[0]
-    errors = standard_errors(jacobian)
-    cold, woken, *levels = found[: 2 + len(models)]
-    drift = _drift(found[2 + len(models) :], samples)
-    return HostPace(
-        {model: math.exp(level) for model, level in zip(models, levels, strict=True)},
-        _share(cold, errors[0], drift / USUAL_COLDNESS),
-        _share(woken, errors[1], drift),
-    )
+    sizes = len(CAUSES), len(models), len(places)
+    jacobian = np.vstack([design / SAMPLE_ERROR, np.diag(np.repeat([1, 0, 1 / RUN_DRIFT], sizes))])
+    wanted = np.append(np.log([s.launch_ms for s in samples]) / SAMPLE_ERROR, np.zeros(sum(sizes)))
+    lowest = np.repeat([0, -np.inf, -np.inf], sizes)  # no cause makes launching faster
+    start = np.repeat([RUN_DRIFT, 0, 0], sizes)
+    found = least_squares(lambda x: soft_l1(jacobian @ x - wanted), start, bounds=(lowest, np.inf))
+    costs, levels, offsets = np.split(found.x, np.cumsum(sizes)[:2])
+    drift, errors = _drift(offsets), standard_errors(jacobian)
+    slowdowns = {
+        key: _share(cost, math.hypot(error, drift / usual))
+        for (key, usual), cost, error in zip(CAUSES.items(), costs, errors, strict=False)
+        if error < DETERMINED
+    }
+    return HostPace(dict(zip(models, np.exp(levels).tolist(), strict=True)), slowdowns)
 
 
-def _drift(offsets: Vector, samples: Sequence[_Sample]) -> float:
+def _drift(offsets: Vector) -> float:
     """Return how much the host's speed differed between runs. Few runs can't show that."""
-    seen = offsets[sorted({each.run for each in samples})]
-    return math.sqrt((seen @ seen + 2 * RUN_DRIFT**2) / (len(seen) + 1))
+    return math.sqrt((offsets @ offsets + 2 * RUN_DRIFT**2) / (len(offsets) + 1))
 
 
-def _share(logarithm: float, error: float, drift: float) -> Figure | None:
-    """Return a factor's excess over 1. Its range also holds what one run may differ by."""
-    if error > 1 / 2:  # little better than the prior
-        return None
-    margin = Z_90 * math.hypot(error, drift)
-    centre = max(logarithm, 0)
+def _share(logarithm: float, error: float) -> Figure:
+    """Return a factor's excess over 1."""
     lowest, value, highest = (
-        round(max(math.expm1(centre + step), 0), 3) for step in (-margin, 0, margin)
+        round(max(math.expm1(logarithm + side * Z_90 * error), 0), 3) for side in (-1, 0, 1)
     )
+    if highest - lowest > DETERMINED * PLAUSIBLE_SHARE:
+        return assumed(value, lowest, highest, "the host's speed differs this much between runs")
     return Figure(value=value, source="measured", range=(lowest, highest))
 
 
@@ -117,7 +116,8 @@ def _samples(place: int, run: RunFolder, batches: Mapping[str, int]) -> Iterator
             rows = np.flatnonzero(np.isin(frames.stream, station.streams))
             kept = usable & (frames.batch == batches[model])
             for cold, launch_ms in _by_coldness(frames.take(rows), kept[rows]):
-                yield _Sample(place, model, cold, process.lanes > 1, launch_ms)
+                causes = cold, process.lanes > 1, len(system.contexts) > 1
+                yield _Sample(place, model, causes, launch_ms)
 
 
 def _by_coldness(frames: Frames, kept: NDArray[np.bool_]) -> Iterator[Vector]:

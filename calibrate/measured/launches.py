@@ -42,11 +42,10 @@ def with_host(models: Mapping[str, Model], runs: Sequence[RunFolder]) -> dict[st
     """Give the models that are launched kernel by kernel the host's pace over all the runs."""
     paced = {name: model for name, model in models.items() if model.cuda_graph is False}
     pace = host_pace({name: smallest_batch(model)[0] for name, model in paced.items()}, runs)
-    shares = {"cold_launch": pace.cold_launch, "woken_launch": pace.woken_launch}
     for name, model in paced.items():
         if name in pace.launch_ms:
             model = _at_pace(model, pace.launch_ms[name])
-        changes = {key: figure for key, figure in shares.items() if figure}
+        changes = dict(pace.slowdowns)
         if all(run.machine.engines.get(name) != "tensorrt" for run in runs if run.machine):
             changes["launch_lock"] = _lock_share(name, runs, model.enqueue_ms or 0)
         paced[name] = _with_launch_ratio(model.model_copy(update=changes))
@@ -75,10 +74,12 @@ def _lock_share(model: str, runs: Sequence[RunFolder], enqueue_ms: float) -> Fig
         cycle_ms = float(np.nanmedian(frames.latency_ms))
         if (_launch_ms([run]) or 0) > HOST_BOUND * cycle_ms:
             locked_ms = cycle_ms / entry.count / lock_crowding(entry.count)
-            shares.append(min(locked_ms / enqueue_ms, 1))
+            shares.append(locked_ms / enqueue_ms)
     if not shares:
         return PYTORCH_LOCK
-    lowest, value, highest = np.percentile(shares, [0, 50, 100]).round(3).tolist()
+    lowest, value, highest = (
+        np.minimum([min(shares), np.mean(shares), max(shares)], 1).round(3).tolist()
+    )
     return Figure(value=value, source="measured", range=(lowest, highest))
 
 

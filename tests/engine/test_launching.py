@@ -86,6 +86,13 @@ def test_one_of_several_threads_is_woken_and_then_launches_slowly(ends, sharing,
     assert ends(entry, models=models, sharing=sharing) == approx([alone_ms, 100 + alone_ms])
 
 
+@pytest.mark.parametrize(("sharing", "alone_ms"), [(ONE, 3.5), (TS, 5), ("mps", 5)])
+def test_other_processes_slow_the_launching(ends, sharing, alone_ms):
+    entry = {"model": "paced", "at": [[0], [100]]}
+    found = ends(entry, models=paced(crowded_launch=0.5), sharing=sharing)
+    assert found == approx([alone_ms, 100 + alone_ms])
+
+
 def test_a_thread_cools_while_it_waits_for_the_gpu(ends, monkeypatch):
     monkeypatch.setattr("jetplan.sim.system.nodes.launching.COLD_SCATTER", 1e-12)
     long = {"model": 26, "at": [0], "cuda_stream": "shared"}

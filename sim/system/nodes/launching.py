@@ -87,6 +87,12 @@ class LaunchingThread:
         threads = sum(lane.process == lanes[self._lane].process for lane in lanes)
         return self._model.woken_launch.value if threads > 1 else 0.0
 
+    @cached_property
+    def _crowded_launch(self) -> float:
+        """The model's, if another process has CUDA streams."""
+        processes = {lane.process for lane in self._gpu.lanes}
+        return self._model.crowded_launch.value if len(processes) > 1 else 0.0
+
     def _turns(self, host_ms: float, kernels: int) -> int:
         if not (self._model.launch_lock.value and self._thread.shares_lock):
             return 1
@@ -97,4 +103,4 @@ class LaunchingThread:
         share = coldness(rest_ms)
         share += math.sqrt(share) * (self._chill(frame) - 1)  # many misses: their variances add
         cold = 1 + self._model.cold_launch.value * max(share, 0)
-        return cold * self._scatter(frame) / self._thread.cpu.speed
+        return cold * (1 + self._crowded_launch) * self._scatter(frame) / self._thread.cpu.speed
