@@ -1,15 +1,18 @@
 """The profile that a fit starts from: all that was measured directly, and defaults for the rest."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
 from ...analysis.parameters import NOT_PROFILED
+from ...analysis.wording import counted
 from ...errors import InputError
 from ...formats.board import Board
 from ...formats.fields import fold
 from ...formats.figure import Figure, assumed
 from ...formats.model import SELF_CONTENTION, Model
 from ...formats.profile import GpuFigures, Profile, SmLimits
+from ...formats.runs import RunFolder
 from ...sim.system.compile import compile_system
 from ...sim.system.language_networks import timed_tokens
 from ...sim.system.modules import module_board, tied_board
@@ -42,6 +45,7 @@ def starting_profile(evidence: Evidence, name: str | None) -> tuple[Profile, lis
         shared_bytes=probes.shared_bytes_per_sm or named.sm.shared_bytes,
     )
     undetermined = [] if sms else ["the number of SMs: add `sms` to probes.yaml, beside the runs"]
+    undetermined += _throttling(evidence.runs)
     models = {}
     for model in _networks(evidence):
         models[model], gaps = _model(model, evidence, sm if sms else None)
@@ -64,6 +68,19 @@ def starting_profile(evidence: Evidence, name: str | None) -> tuple[Profile, lis
         fitted_workloads=tuple(sorted({workload_digest(run) for run in evidence.runs})),
     )
     return profile, undetermined
+
+
+def _throttling(runs: Sequence[RunFolder]) -> list[str]:
+    """Return a line on the throttled runs. They are fitted, since the board may always be so."""
+    slowed = {run.path: run.machine.throttled for run in runs if run.machine}
+    if not (causes := sorted({cause for each in slowed.values() for cause in each})):
+        return []
+    names = [path.resolve().name for path, each in slowed.items() if each]
+    return [
+        f"the board's speed: it was throttled ({', '.join(causes)}) in {len(names)} of"
+        f" {counted(len(runs), 'run')}, such as {names[0]}. Improve its cooling or supply, and"
+        " measure those again"
+    ]
 
 
 def _networks(evidence: Evidence) -> list[str]:

@@ -14,7 +14,7 @@ from ...formats.fields import Count, Name, Positive, Section, Sharing
 from ...formats.load import edit, load_section, parse_scenario
 from ...formats.machine import MachineRecord
 from ...formats.probes import PROBES_FILE, Probes
-from ...formats.runs import MACHINE_FILE
+from ...formats.runs import MACHINE_FILE, SCENARIO_FILE
 from ...formats.scenario import Scenario
 from ...formats.write import check_writable, to_yaml, write_text
 from ...sim.system.compile import compile_system
@@ -69,8 +69,9 @@ def measure_board(
 ) -> Campaign:
     """Measure this GPU and the scenario's models into `folder`, skipping what is there already.
 
-    The runs name `device` as theirs. Of the scenario, only its models, `gpu.sm_limit` and what it
-    states about the board count. Raises InputError if `folder` holds anything else.
+    A run that was throttled is measured again. The runs name `device` as theirs. Of the scenario,
+    only its models, `gpu.sm_limit` and what it states about the board count. Raises InputError if
+    `folder` holds anything else.
     """
     specs, began_s = _gpu_specs(scenario), time.monotonic()
     if folder.exists() and not ((folder / _STATE_FILE).exists() or _is_unfinished_survey(folder)):
@@ -91,7 +92,7 @@ def measure_board(
         fitting = [workload for workload in planned if fits_in_memory(workload.scenario, probes)]
         if left_out := len(planned) - len(fitting):
             notes.append(f"{left_out} runs were left out, since they would not fit in memory")
-        missing = [workload for workload in fitting if not (folder / workload.path).exists()]
+        missing = [workload for workload in fitting if not _is_sound(folder / workload.path)]
         _measure(session, missing, folder, progress, time.monotonic() - began_s)
     notes += _notes(scenario, specs, state)
     for workload in fitting:
@@ -126,6 +127,12 @@ def _notes(scenario: Scenario, specs: dict[str, EngineSpec], state: _State) -> I
             f"each inference of {', '.join(graphs)} was launched as one CUDA graph. If your"
             " application launches kernel by kernel, calibrate with `cuda_graph: false`"
         )
+
+
+def _is_sound(run: Path) -> bool:
+    """Return whether a run has been measured, on a GPU that was not throttled."""
+    is_whole = (run / SCENARIO_FILE).exists()
+    return is_whole and not load_section(MachineRecord, run / MACHINE_FILE).throttled
 
 
 def _is_unfinished_survey(folder: Path) -> bool:
@@ -221,4 +228,4 @@ def _measure(
             share = done_s / (spent_s + sum(costs_s))
             progress(f"Run {place + 1} of {len(runs)}: {name}", share)
 
-        session.measure(run.scenario, progress=report).save(folder / run.path)
+        session.measure(run.scenario, progress=report).save(folder / run.path, force=True)

@@ -79,3 +79,9 @@ def test_runs_of_another_mechanism_are_reported_and_widen_the_ranges(
     assert not [figure for figure in fitted if figure and figure.source == "measured"]
     assert profile.p99_error["mps"].source == "assumed"
     assert validate(held_out, profile).runs[0].entries[0].in_range
+
+
+def test_throttled_runs_are_named(record, runs):
+    assert not any("throttled" in line for line in fit(runs).undetermined)
+    record("hot", {"model": "big", "fps": 100}, machine={"throttled": ["heat"]})
+    assert "throttled (heat) in 1 of 3 runs, such as hot" in "".join(fit(runs).undetermined)

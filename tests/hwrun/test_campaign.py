@@ -78,10 +78,10 @@ def test_one_command_measures_resumes_fits_and_checks(
     profile, runs = tmp_path / "board.yaml", tmp_path / "board-runs"
     save = Measurement.save
 
-    def save_until_the_disk_is_full(measured, folder):
+    def save_until_the_disk_is_full(measured, folder, force):
         if folder.parent.name == "self":
             raise MachineError("No space left on device")
-        save(measured, folder)
+        save(measured, folder, force)
 
     with monkeypatch.context() as patch:
         patch.setattr(Measurement, "save", save_until_the_disk_is_full)
@@ -110,6 +110,19 @@ def test_one_command_measures_resumes_fits_and_checks(
     engine.write_bytes(engine.read_bytes() + b" ")
     changed = cli("calibrate", file, "-o", profile, "--force")
     assert (changed.code, "other models" in changed.err) == (2, True)
+
+
+def test_a_throttled_run_is_measured_again(gpu, scenario_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(workloads, "_seconds", lambda *_: 0.1)
+    monkeypatch.setattr(campaign, "fits_in_memory", lambda run, _: run.streams[0].pause_ms)
+    models = {name: {"latency_ms": 1, "kernel_count": 2} for name in "ab"}
+    entries = [{"name": name, "model": name} for name in models]
+    scenario = load_scenario(scenario_file(*entries, models=models))
+    hot, cool = find_runs([campaign.measure_board(scenario, tmp_path / "runs", "h100-8sm").fit])
+    record, kept = hot / "machine.yaml", read_run(cool).digest
+    record.write_text(record.read_text().replace("throttled: []", "throttled: [heat]"))
+    again = campaign.measure_board(scenario, tmp_path / "runs", "h100-8sm")
+    assert (again.reused, read_run(hot).machine.throttled, read_run(cool).digest) == (1, (), kept)
 
 
 def test_models_are_measured_as_launched_and_what_is_missing_is_said(

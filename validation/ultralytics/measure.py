@@ -5,7 +5,8 @@
 
 A scenario's model is a YAML name of Ultralytics', with `-SIZE` unless that is 640. The weights are
 random. Each stream is a blocking loop on a 1080p frame: a process of its own under
-`time-slicing`, and otherwise a thread on the one CUDA stream.
+`time-slicing`, and otherwise a thread on the one CUDA stream. These runs record no throttling, so
+check with `jetplan doctor` before and after.
 """
 
 import logging
