@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..analysis.records import EntryMetrics
-from ..analysis.wording import counted
+from ..analysis.wording import counted, some
 from ..formats.display import Displayable, flat_row
 from ..formats.fields import Sharing
 from ..sim.system.setup import Setup
@@ -139,7 +139,7 @@ class Validation(Displayable):
                 names.setdefault(caution, []).append(run.name)
         for path, reason in self.left_out.items():
             names.setdefault(f"left out, since it was {reason}", []).append(str(path))
-        return [f"{_some(runs)}: {text}." for text, runs in names.items()]
+        return [f"{some(runs)}: {text}." for text, runs in names.items()]
 
     @property
     def headline(self) -> str:
@@ -246,10 +246,6 @@ def _percentile(values: Sequence[float], percent: float) -> float:
 
 def _table_order(group: tuple[str, Sharing]) -> tuple[str, bool, str]:
     return group[0], group[1] != "time-slicing", group[1]
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more runs"
 
 
 def _summary_row(summary: Summary) -> dict[str, object]:
