@@ -63,9 +63,8 @@ profiles: $(PRODUCT)  ## Refit the bundled profiles
 		$(BIN)/jetplan calibrate $$runs/solo $$runs/self $$runs/mixes/0[0-5]-* \
 			-o scenarios/devices/$$device.yaml --force || exit; \
 	done
-	for set in h100-8sm-calibrated h100-8sm-new-graphs h100-8sm-new-launches; do \
-		$(BIN)/jetplan calibrate validation/$$set/runs/fit --name $$set \
-			-o validation/$$set/profile.yaml --force || exit; \
+	for set in validation/h100-8sm-calibrated validation/h100-8sm-new-*; do \
+		$(BIN)/jetplan calibrate $$set/runs/fit --name $${set#*/} -o $$set/profile.yaml --force || exit; \
 	done
 	$(BIN)/python validation/jetson/regenerate.py
 	$(BIN)/python validation/networks/fit.py

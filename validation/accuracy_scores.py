@@ -30,7 +30,9 @@ NO_KERNELS_TARGET = 0.05
 ULTRALYTICS = HERE / "ultralytics"
 HELD_OUT_TARGETS = {
     "h100-8sm-new-graphs": (0.01, 0.04),
+    "h100-8sm-new-graphs-2": (0.01, 0.04),
     "h100-8sm-new-launches": (0.02, 0.06),
+    "h100-8sm-new-launches-2": (0.02, 0.06),
     ULTRALYTICS.name: (0.05, 0.15),
 }
 """For the median and the 90th percentile of a set's P99 errors, over all sharing modes."""

@@ -1,6 +1,6 @@
 version: 1
 name: h100
-description: Calibrated from 104 measured runs
+description: Calibrated from 104 measured runs; the fit misses 1 of 98 workloads
 hardware: NVIDIA H100 80GB HBM3
 sms: 132
 sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
@@ -8,31 +8,31 @@ gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 152, source: measured, note: probed}
   idle_switch_us:
-    value: 147.206
+    value: 137.161
     source: measured
-    range: [132.163, 165.106]
+    range: [116.854, 152.655]
   launch_us:
-    value: 31.553
+    value: 22.261
     source: assumed
-    range: [17.743, 60.817]
+    range: [10.68, 38.929]
     note: run 2 looping copies of each model under time-slicing
   mps_kernel_us:
-    value: 0.576
+    value: 0.571
     source: measured
-    range: [0.512, 0.623]
+    range: [0.485, 0.619]
   mps_gap_us:
-    value: 0.237
+    value: 0.225
     source: measured
-    range: [0.146, 0.294]
+    range: [0.137, 0.284]
   profiler_us:
-    value: 0.268
+    value: 0.253
     source: measured
-    range: [0.204, 0.319]
+    range: [0.16, 0.306]
   priority_levels: 6
   block_wait:
-    value: 0.549
+    value: 0.583
     source: assumed
-    range: [0.283, 0.79]
+    range: [0.331, 0.826]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
@@ -40,24 +40,24 @@ gpu:
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
   sharing_slowdown:
-    value: 0.513
+    value: 0.466
     source: assumed
-    range: [0, 0.691]
+    range: [0, 0.639]
     note: run two unlike models side by side, in one process
   memory_stall_us:
-    value: 7.245
+    value: 7.413
     source: measured
-    range: [6.648, 8.262]
+    range: [6.774, 8.288]
 board:
   cpu_cores: 16
   modes: {}
 models:
   mlp-8192:
-    latency_ms: {1: 3.4189}
+    latency_ms: {1: 3.419}
     time_scale:
       value: 1.009
       source: assumed
-      range: [0.998, 1.017]
+      range: [0.998, 1.016]
     kernels:
       1: |
         0.00 708.90 132 1 208
@@ -67,32 +67,32 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 1.015
+      value: 1.013
       source: assumed
-      range: [0.994, 1.044]
+      range: [0.991, 1.039]
       note: run 2, 4 and 8 looping copies of the model in one process
     crowded_time:
-      value: 1.018
+      value: 1.015
       source: measured
-      range: [0.991, 1.049]
+      range: [0.988, 1.044]
     small_cache_time:
-      value: 1.021
+      value: 1.03
       source: assumed
-      range: [1, 1.349]
+      range: [1, 1.359]
       note: run 2, 4 and 8 looping copies of the model in one process
     rested_time: {value: 0.845, source: measured}
     sliced_time:
       value: 1.029
       source: assumed
-      range: [1.018, 1.05]
+      range: [1.018, 1.049]
     one_submission: false
     noise: {value: 0.0488, source: measured}
   mobilenetv2-1536:
-    latency_ms: {1: 2.0532}
+    latency_ms: {1: 2.0571}
     time_scale:
-      value: 1.009
+      value: 1.007
       source: measured
-      range: [1.002, 1.018]
+      range: [1.002, 1.012]
     kernels:
       1: |
         0.00 44.55 4608 4 16
@@ -357,32 +357,31 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 1.017
-      source: assumed
-      range: [0.997, 1.032]
-      note: run 2, 4 and 8 looping copies of the model in one process
+      value: 1.016
+      source: measured
+      range: [0.999, 1.031]
     crowded_time:
-      value: 1.052
+      value: 1.048
       source: assumed
-      range: [1.014, 1.105]
+      range: [1.006, 1.099]
       note: run 2, 4 and 8 looping copies of the model in one process
     small_cache_time:
       value: 1
       source: measured
-      range: [1, 1.06]
+      range: [1, 1.064]
     rested_time: {value: 1.007, source: measured}
     sliced_time:
       value: 0.994
-      source: assumed
-      range: [0.983, 1.004]
+      source: measured
+      range: [0.983, 1.001]
     one_submission: false
     noise: {value: 0.0014, source: measured}
   resnet101-640:
-    latency_ms: {1: 1.9493}
+    latency_ms: {1: 1.9576}
     time_scale:
-      value: 1.003
+      value: 1.002
       source: assumed
-      range: [0.993, 1.01]
+      range: [0.993, 1.012]
     kernels:
       1: |
         0.00 2.18 400 4
@@ -944,28 +943,28 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 1.036
+      value: 1.023
       source: assumed
-      range: [1.015, 1.1]
+      range: [1.001, 1.06]
       note: run 2, 4 and 8 looping copies of the model in one process
     crowded_time:
-      value: 1.052
+      value: 1.041
       source: assumed
-      range: [1, 1.187]
+      range: [0.987, 1.124]
       note: run 2, 4 and 8 looping copies of the model in one process
     small_cache_time:
-      value: 1.221
+      value: 1.246
       source: measured
-      range: [1.067, 1.32]
+      range: [1.142, 1.355]
     rested_time: {value: 1.014, source: measured}
     sliced_time:
-      value: 0.98
+      value: 0.978
       source: assumed
-      range: [0.967, 0.992]
+      range: [0.952, 0.993]
     one_submission: true
     noise: {value: 0.0014, source: measured}
   resnet18-448:
-    latency_ms: {1: 0.4066, 2: 0.4589, 3: 0.5383, 4: 0.6024, 5: 0.7251, 6: 0.8129, 7: 0.8652, 8: 0.9014}
+    latency_ms: {1: 0.4083, 2: 0.4606, 3: 0.54, 4: 0.6041, 5: 0.7268, 6: 0.8146, 7: 0.8669, 8: 0.9031}
     time_scale:
       value: 1.003
       source: measured
@@ -1887,33 +1886,33 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 1.037
+      value: 1.032
       source: assumed
-      range: [1.014, 1.123]
+      range: [1.013, 1.086]
       note: run 2, 4 and 8 looping copies of the model in one process
     crowded_time:
-      value: 0.978
+      value: 0.961
       source: assumed
-      range: [0.927, 1.044]
+      range: [0.885, 1.016]
       note: run 2, 4 and 8 looping copies of the model in one process
     small_cache_time:
       value: 1
       source: assumed
-      range: [1, 1.311]
+      range: [1, 1.335]
       note: run 2, 4 and 8 looping copies of the model in one process
     rested_time: {value: 1.022, source: measured}
     sliced_time:
-      value: 1.001
+      value: 0.997
       source: assumed
-      range: [0.984, 1.018]
+      range: [0.982, 1.014]
     one_submission: true
     noise: {value: 0.0034, source: measured}
   resnet50-2048:
-    latency_ms: {1: 6.1502}
+    latency_ms: {1: 6.1545}
     time_scale:
-      value: 0.997
+      value: 0.996
       source: assumed
-      range: [0.985, 1.009]
+      range: [0.987, 1.005]
     kernels:
       1: |
         0.00 11.26 4096 4
@@ -2206,29 +2205,29 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 1.001
+      value: 1.002
       source: measured
-      range: [0.989, 1.012]
+      range: [0.991, 1.012]
     crowded_time:
-      value: 0.986
+      value: 0.984
       source: measured
-      range: [0.968, 1.006]
+      range: [0.966, 1.001]
     small_cache_time:
-      value: 1.032
+      value: 1.03
       source: measured
-      range: [1, 1.062]
+      range: [1.005, 1.056]
     sliced_time:
-      value: 1.019
+      value: 1.021
       source: assumed
-      range: [1.007, 1.032]
+      range: [1.01, 1.031]
     one_submission: false
     noise: {value: 0.001, source: measured}
   vit-b16-224:
-    latency_ms: {1: 0.6624, 2: 0.6784, 3: 0.7167, 4: 0.8105, 5: 0.8856, 6: 0.9356, 7: 1.0618, 8: 1.1302}
+    latency_ms: {1: 0.6643, 2: 0.6803, 3: 0.7186, 4: 0.8124, 5: 0.8875, 6: 0.9375, 7: 1.0637, 8: 1.1321}
     time_scale:
-      value: 1.001
+      value: 1
       source: measured
-      range: [0.996, 1.007]
+      range: [0.995, 1.005]
     kernels:
       1: |
         0.00 74.34 48 4 16
@@ -3265,25 +3264,25 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 0.98
+      value: 1.006
       source: assumed
-      range: [0.959, 1.034]
+      range: [0.986, 1.058]
       note: run 2, 4 and 8 looping copies of the model in one process
     crowded_time:
       value: 0.906
       source: assumed
-      range: [0.844, 0.936]
+      range: [0.854, 0.933]
       note: run 2, 4 and 8 looping copies of the model in one process
     small_cache_time:
-      value: 1.133
+      value: 1
       source: assumed
-      range: [1, 1.923]
+      range: [1, 1.621]
       note: run 2, 4 and 8 looping copies of the model in one process
     rested_time: {value: 1.03, source: measured}
     sliced_time:
-      value: 0.991
+      value: 0.99
       source: assumed
-      range: [0.975, 1.004]
+      range: [0.974, 1.005]
     one_submission: false
     noise: {value: 0.0021, source: measured}
 fitted_runs: {01070c7616e0ef52: mlp-8192-b1, 69d1c4769c675dc3: mlp-8192-b1-paced, 2083f9b27f21fcfe: mobilenetv2-1536-b1,

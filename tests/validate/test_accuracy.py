@@ -13,7 +13,6 @@ LIMITS = json.loads((Path(__file__).parents[2] / "validation/accuracy-limits.jso
 PAST_THEIR_LIMITS = {
     ("h100", "mps", "urgent_worst"): 0.0473,
     ("h100", "mps", "fps_p90"): 0.0238,
-    ("h100", "single-process", "urgent_worst"): 0.0138,
     ("h100", "single-process", "fps_p90"): 0.0308,
     ("graphs", "p99_median"): 0.0223,
 }

@@ -8,32 +8,29 @@ gpu:
   timeslice_ms: {value: 2.09, source: measured, note: probed}
   context_switch_us: {value: 151.7, source: measured, note: probed}
   idle_switch_us:
-    value: 84.688
+    value: 85.542
     source: assumed
-    range: [52.763, 130.723]
+    range: [53.785, 132.053]
     note: run 2 looping copies of each model under time-slicing
   launch_us:
-    value: 9.525
+    value: 10.552
     source: assumed
-    range: [6.255, 13.941]
+    range: [7.565, 14.647]
     note: run 2 looping copies of each model under time-slicing
   mps_kernel_us:
-    value: 0.254
+    value: 0.258
     source: measured
-    range: [0.094, 0.351]
+    range: [0.107, 0.352]
   mps_gap_us:
-    value: 0.637
+    value: 0.624
     source: measured
-    range: [0.489, 0.83]
-  profiler_us:
-    value: 0
-    source: assumed
-    note: the runs' processes are taken not to have been profiled
+    range: [0.481, 0.804]
+  profiler_us: {value: 0, source: assumed, note: the runs' processes are taken not to have been profiled}
   priority_levels: 6
   block_wait:
-    value: 0.468
+    value: 0.524
     source: assumed
-    range: [0.241, 0.756]
+    range: [0.284, 0.791]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
@@ -41,14 +38,14 @@ gpu:
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
   sharing_slowdown:
-    value: 0.954
+    value: 0.947
     source: assumed
-    range: [0.711, 1.232]
+    range: [0.703, 1.205]
     note: run two unlike models side by side, in one process
   memory_stall_us:
-    value: 1.949
+    value: 1.99
     source: measured
-    range: [1.224, 2.547]
+    range: [1.423, 2.421]
 board:
   cpu_cores: 16
   memory_mb: {value: 81079}
@@ -56,14 +53,14 @@ board:
   modes: {}
   power:
     idle_w:
-      value: 127.869
+      value: 127.871
       source: measured
-      range: [123.757, 131.981]
+      range: [123.76, 131.983]
     busy_w:
       gpu:
-        value: 13.97
+        value: 13.969
         source: measured
-        range: [5.6, 22.339]
+        range: [5.599, 22.339]
       cpu: {value: 0, note: the GPU's own sensor leaves out the host}
 models:
   densenet121-224:
@@ -72,8 +69,8 @@ models:
     time_scale:
       value: 1.003
       source: measured
-      range: [0.999, 1.007]
-    enqueue_ms: 0.047
+      range: [0.999, 1.008]
+    enqueue_ms: 0.0379
     memory_mb: {value: 72, source: measured}
     kernels:
       1: |
@@ -5445,22 +5442,22 @@ models:
     shared_time:
       value: 1.062
       source: assumed
-      range: [1.043, 1.105]
+      range: [1.044, 1.103]
       note: run 2, 4 and 8 looping copies of the model in one process
     crowded_time:
-      value: 0.999
+      value: 1.007
       source: assumed
-      range: [0.945, 1.082]
+      range: [0.954, 1.093]
       note: run 2, 4 and 8 looping copies of the model in one process
     small_cache_time:
-      value: 1.175
+      value: 1.163
       source: measured
-      range: [1.014, 1.29]
+      range: [1.003, 1.271]
     rested_time: {value: 1.039, source: measured}
     sliced_time:
       value: 0.993
       source: assumed
-      range: [0.981, 1.007]
+      range: [0.981, 1.006]
     one_submission: true
     noise: {value: 0.0019, source: measured}
   efficientnet-b0-384:
@@ -5469,8 +5466,8 @@ models:
     time_scale:
       value: 1.003
       source: measured
-      range: [0.999, 1.008]
-    enqueue_ms: 0.0776
+      range: [0.999, 1.007]
+    enqueue_ms: 0.0256
     memory_mb: {value: 76, source: measured}
     kernels:
       1: |
@@ -8454,18 +8451,18 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 1.023
+      value: 1.024
       source: measured
-      range: [1.011, 1.042]
+      range: [1.012, 1.043]
     crowded_time:
       value: 0.997
       source: assumed
-      range: [0.947, 1.054]
+      range: [0.946, 1.053]
       note: run 2, 4 and 8 looping copies of the model in one process
     small_cache_time:
       value: 1
       source: measured
-      range: [1, 1.075]
+      range: [1, 1.074]
     rested_time: {value: 1.022, source: measured}
     sliced_time:
       value: 0.995

@@ -8,31 +8,29 @@ gpu:
   timeslice_ms: {value: 2.0905, source: measured, note: probed}
   context_switch_us: {value: 152.1, source: measured, note: probed}
   idle_switch_us:
-    value: 124.394
+    value: 125.902
     source: measured
-    range: [89.416, 172.487]
+    range: [91.466, 173.254]
   launch_us:
-    value: 17.954
+    value: 19.768
     source: assumed
-    range: [9.886, 31.139]
+    range: [11.319, 33.606]
     note: run 2 looping copies of each model under time-slicing
   mps_kernel_us:
-    value: 0.51
+    value: 0.509
     source: measured
-    range: [0.391, 0.625]
+    range: [0.383, 0.637]
   mps_gap_us:
-    value: 0.278
-    source: measured
-    range: [0.077, 0.46]
-  profiler_us:
-    value: 0
+    value: 0.292
     source: assumed
-    note: the runs' processes are taken not to have been profiled
+    range: [0.065, 0.489]
+    note: run 2 looping copies of each model under MPS, and in one process
+  profiler_us: {value: 0, source: assumed, note: the runs' processes are taken not to have been profiled}
   priority_levels: 6
   block_wait:
-    value: 0.546
+    value: 0.547
     source: assumed
-    range: [0.325, 0.773]
+    range: [0.311, 0.787]
     note: run an urgent stream beside a background one, in one process
   block_us:
     value: 20
@@ -40,14 +38,14 @@ gpu:
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
   sharing_slowdown:
-    value: 0.915
+    value: 0.938
     source: assumed
-    range: [0.677, 1.163]
+    range: [0.689, 1.181]
     note: run two unlike models side by side, in one process
   memory_stall_us:
-    value: 2.917
+    value: 3.237
     source: measured
-    range: [2.405, 3.533]
+    range: [2.859, 3.664]
 board:
   cpu_cores: 16
   memory_mb: {value: 81079}
@@ -55,14 +53,14 @@ board:
   modes: {}
   power:
     idle_w:
-      value: 121.878
+      value: 121.881
       source: measured
-      range: [115.951, 127.805]
+      range: [115.955, 127.806]
     busy_w:
       gpu:
         value: 17.403
         source: measured
-        range: [5.793, 29.014]
+        range: [5.791, 29.014]
       cpu: {value: 0, note: the GPU's own sensor leaves out the host}
 models:
   mnasnet-1.3-384:
@@ -72,7 +70,7 @@ models:
       value: 1.001
       source: measured
       range: [0.997, 1.006]
-    enqueue_ms: 0.0237
+    enqueue_ms: 0.0187
     memory_mb: {value: 56, source: measured}
     kernels:
       1: |
@@ -2159,23 +2157,23 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 1.005
+      value: 1.003
       source: measured
-      range: [0.992, 1.017]
+      range: [0.99, 1.015]
     crowded_time:
-      value: 0.971
+      value: 0.973
       source: assumed
-      range: [0.933, 1.004]
+      range: [0.933, 1.008]
       note: run 2, 4 and 8 looping copies of the model in one process
     small_cache_time:
-      value: 1.091
+      value: 1.058
       source: measured
-      range: [1, 1.229]
+      range: [1, 1.194]
     rested_time: {value: 1.02, source: measured}
     sliced_time:
       value: 0.998
       source: assumed
-      range: [0.986, 1.011]
+      range: [0.986, 1.01]
     one_submission: true
     noise: {value: 0.0016, source: measured}
   regnet-x-1.6gf-448:
@@ -2184,8 +2182,8 @@ models:
     time_scale:
       value: 1.001
       source: measured
-      range: [0.996, 1.004]
-    enqueue_ms: 0.0528
+      range: [0.997, 1.005]
+    enqueue_ms: 0.0266
     memory_mb: {value: 64, source: measured}
     kernels:
       1: |
@@ -5437,18 +5435,18 @@ models:
     slack: {value: 1, source: measured}
     sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 1.033
+      value: 1.032
       source: measured
-      range: [1.021, 1.048]
+      range: [1.021, 1.046]
     crowded_time:
-      value: 1.049
+      value: 1.053
       source: assumed
-      range: [1.015, 1.092]
+      range: [1.019, 1.097]
       note: run 2, 4 and 8 looping copies of the model in one process
     small_cache_time:
-      value: 1.024
+      value: 1.017
       source: measured
-      range: [1, 1.063]
+      range: [1, 1.057]
     rested_time: {value: 1.014, source: measured}
     sliced_time:
       value: 0.992

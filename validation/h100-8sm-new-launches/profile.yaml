@@ -1,6 +1,6 @@
 version: 1
 name: h100-8sm-new-launches
-description: Calibrated from 40 measured runs; the fit misses 6 of 40 workloads
+description: Calibrated from 40 measured runs; the fit misses 2 of 40 workloads
 hardware: NVIDIA H100 80GB HBM3
 sms: 8
 sm: {threads: 2048, blocks: 32, shared_bytes: 233472}
@@ -8,34 +8,31 @@ gpu:
   timeslice_ms: {value: 2.0908, source: measured, note: probed}
   context_switch_us: {value: 149.7, source: measured, note: probed}
   idle_switch_us:
-    value: 146.946
+    value: 135.619
     source: assumed
-    range: [82.154, 224.062]
+    range: [77.107, 197.852]
     note: run 2 looping copies of each model under time-slicing
   launch_us:
-    value: 16.875
+    value: 17.272
     source: assumed
-    range: [7.784, 37.338]
-    note: the model fits the relevant runs poorly, so this does not count as measured
+    range: [9.518, 40.274]
+    note: run 2 looping copies of each model under time-slicing
   mps_kernel_us:
     value: 0
     source: assumed
-    range: [0, 0.304]
+    range: [0, 0.25]
     note: run 2 looping copies of each model under MPS, and in one process
   mps_gap_us:
-    value: 0.205
+    value: 0.172
     source: assumed
-    range: [0, 0.581]
+    range: [0, 0.524]
     note: run 2 looping copies of each model under MPS, and in one process
-  profiler_us:
-    value: 0
-    source: assumed
-    note: the runs' processes are taken not to have been profiled
+  profiler_us: {value: 0, source: assumed, note: the runs' processes are taken not to have been profiled}
   priority_levels: 6
   block_wait:
-    value: 0.563
+    value: 0.539
     source: assumed
-    range: [0.304, 0.82]
+    range: [0.293, 0.796]
     note: the model fits the relevant runs poorly, so this does not count as measured
   block_us:
     value: 20
@@ -43,15 +40,14 @@ gpu:
     range: [4, 80]
     note: run an urgent stream beside a background one, in one process
   sharing_slowdown:
-    value: 1.008
+    value: 0.978
     source: assumed
-    range: [0.704, 1.306]
-    note: the model fits the relevant runs poorly, so this does not count as measured
+    range: [0.728, 1.221]
+    note: run two unlike models side by side, in one process
   memory_stall_us:
-    value: 4.064
-    source: assumed
-    range: [0.793, 9.051]
-    note: the model fits the relevant runs poorly, so this does not count as measured
+    value: 4.365
+    source: measured
+    range: [2.764, 7.607]
 board:
   cpu_cores: 16
   memory_mb: {value: 81079}
@@ -59,38 +55,45 @@ board:
   modes: {}
   power:
     idle_w:
-      value: 112.363
+      value: 112.822
       source: measured
-      range: [101.921, 122.805]
+      range: [102.405, 123.239]
     busy_w:
       gpu:
-        value: 42.691
+        value: 42.098
         source: measured
-        range: [12.58, 72.802]
+        range: [11.916, 72.28]
       cpu: {value: 0, note: the GPU's own sensor leaves out the host}
 models:
   shufflenet-v2-384:
     cuda_graph: false
-    latency_ms: {1: 5.5788, 2: 5.6065, 3: 5.3589, 4: 5.5891, 5: 6.6841, 6: 7.7106, 7: 8.7858, 8: 9.3542}
+    latency_ms: {1: 5.3711, 2: 5.3978, 3: 5.1594, 4: 5.381, 5: 6.6841, 6: 7.7106, 7: 8.7858, 8: 9.3542}
     time_scale:
-      value: 0.997
-      source: assumed
-      range: [0.984, 1.017]
-      note: the model fits the relevant runs poorly, so this does not count as measured
-    enqueue_ms: 5.4767
+      value: 1.005
+      source: measured
+      range: [1.002, 1.01]
+    enqueue_ms: 5.3563
     launch_ratio:
-      value: 2.285
+      value: 2.215
       source: assumed
-      range: [2.193, 2.518]
-      note: the model fits the relevant runs poorly, so this does not count as measured
+      range: [2.136, 2.28]
+      note: run 2 looping copies of each model under time-slicing
     launch_lock:
-      value: 1
+      value: 0.937
       source: measured
-      range: [0.959, 1]
+      range: [0.904, 0.98]
     cold_launch:
-      value: 0.059
+      value: 0.083
       source: measured
-      range: [0, 0.159]
+      range: [0, 0.211]
+    woken_launch:
+      value: 0.195
+      source: measured
+      range: [0.096, 0.302]
+    crowded_launch:
+      value: 0
+      source: measured
+      range: [0, 0.082]
     memory_mb: {value: 6, source: measured}
     kernels:
       1: |
@@ -2613,26 +2616,28 @@ models:
         1.12 10.91 1152 12
         1.12 7.04 64 10 20
         1.12 8.38 16 1 160
+    slack: {value: 1, source: measured}
+    sm_bound: {value: 0.7, source: assumed}
     shared_time:
-      value: 1.002
+      value: 1.003
       source: assumed
-      range: [0.966, 1.035]
-      note: the model fits the relevant runs poorly, so this does not count as measured
+      range: [0.97, 1.034]
+      note: run 2, 4 and 8 looping copies of the model in one process
     crowded_time:
-      value: 1.05
+      value: 1.046
       source: assumed
-      range: [0.965, 1.115]
-      note: the model fits the relevant runs poorly, so this does not count as measured
+      range: [0.979, 1.11]
+      note: run 2, 4 and 8 looping copies of the model in one process
     small_cache_time:
-      value: 1.09
+      value: 1.066
       source: assumed
-      range: [1, 1.401]
-      note: the model fits the relevant runs poorly, so this does not count as measured
+      range: [1, 1.362]
+      note: run 2, 4 and 8 looping copies of the model in one process
     rested_time: {value: 1.035, note: as the other models}
     sliced_time:
-      value: 0.998
+      value: 1.002
       source: assumed
-      range: [0.98, 1.018]
+      range: [0.983, 1.022]
     one_submission: false
     noise: {value: 0.0216, source: measured}
   wide-resnet50-512:
@@ -2641,17 +2646,25 @@ models:
     time_scale:
       value: 1.002
       source: measured
-      range: [0.997, 1.007]
-    enqueue_ms: 5.2924
+      range: [0.998, 1.007]
+    enqueue_ms: 4.6153
     launch_lock:
       value: 0.92
       source: assumed
       range: [0.75, 1]
       note: as measured with PyTorch on an H100's host
     cold_launch:
-      value: 0.059
+      value: 0.083
       source: measured
-      range: [0, 0.159]
+      range: [0, 0.211]
+    woken_launch:
+      value: 0.195
+      source: measured
+      range: [0.096, 0.302]
+    crowded_launch:
+      value: 0
+      source: measured
+      range: [0, 0.082]
     memory_mb: {value: 172, source: measured}
     kernels:
       1: |
@@ -4938,26 +4951,25 @@ models:
         1.05 35.17 4096 12
         1.12 15.78 128 10 20
         1.08 10.88 16 1 160
+    slack: {value: 1, source: measured}
+    sm_bound: {value: 0.7, source: assumed}
     shared_time:
       value: 0.998
-      source: assumed
-      range: [0.968, 1.033]
-      note: the model fits the relevant runs poorly, so this does not count as measured
+      source: measured
+      range: [0.983, 1.011]
     crowded_time:
-      value: 1.027
-      source: assumed
-      range: [0.965, 1.1]
-      note: the model fits the relevant runs poorly, so this does not count as measured
+      value: 1.023
+      source: measured
+      range: [0.994, 1.06]
     small_cache_time:
-      value: 1.114
-      source: assumed
-      range: [1, 1.358]
-      note: the model fits the relevant runs poorly, so this does not count as measured
+      value: 1.113
+      source: measured
+      range: [1.017, 1.19]
     rested_time: {value: 1.035, source: measured}
     sliced_time:
-      value: 1.007
+      value: 1.008
       source: assumed
-      range: [0.995, 1.022]
+      range: [0.997, 1.022]
     one_submission: false
     noise: {value: 0.0016, source: measured}
 fitted_runs: {14a069dcf17f19be: light-time-slicing, 41751f0ad40d66e7: priority-shufflenet-v2-384-mps,
@@ -4983,5 +4995,6 @@ fitted_workloads: [013b796db380bff7, 070cc2baca00ba9c, 1ace3daf235b5f8d, 239ef5b
   ad45c0b27693d045, aecefb4feffe893b, af2ca7ccc64e2e3e, b0e49e950f7d5f03, b5ac51eb9c9af3f1, ba7ab79e1f3e0882,
   c4b055b11117bbf9, cff7495f69646bfb, f3a4064b2ecb510d, fa2c15d8d3f05274, fe08662c927d211d]
 p99_error:
-  single-process: {value: 0.271, source: estimated, note: 'from the fit''s own runs, some of which it
+  mps: {value: 0.094, source: estimated, note: 'from the fit''s own runs, some of which it misses'}
+  single-process: {value: 0.133, source: estimated, note: 'from the fit''s own runs, some of which it
       misses'}

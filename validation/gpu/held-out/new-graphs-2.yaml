@@ -1,0 +1,8 @@
+device: h100-8sm
+gpu: {sm_limit: 8}
+models:
+  convnext-tiny-320: {torch: convnext_tiny, input_shape: [3, 320, 320], cuda_graph: true}
+  squeezenet-1.1-640: {torch: squeezenet1_1, input_shape: [3, 640, 640], cuda_graph: true}
+streams:
+  - {name: a, model: convnext-tiny-320, fps: 30}
+  - {name: b, model: squeezenet-1.1-640, fps: 30}

@@ -1,0 +1,43 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 20, mean: 23, max: 25}
+temperature_c: {min: 40, mean: 40, max: 40}
+power_w: {min: 128.9, mean: 129.1, max: 129.5}
+throttled: []
+other_users: []
+engines: {convnext-tiny-320: pytorch, squeezenet-1.1-640: pytorch}
+cuda_graphs: {convnext-tiny-320: true, squeezenet-1.1-640: true}
+failed_captures: []
+seed: 0
+polling: spin
+workers:
+- streams: [a/0]
+  mps: false
+  sms: 8
+  priorities: [0]
+  cpu_share: 1
+  launch_threads: false
+  dla_cores: []
+- streams: [a/1]
+  mps: false
+  sms: 8
+  priorities: [0]
+  cpu_share: 1
+  launch_threads: false
+  dla_cores: []
+- streams: [b/0]
+  mps: false
+  sms: 8
+  priorities: [0]
+  cpu_share: 1
+  launch_threads: false
+  dla_cores: []
+turn_order: [0, 1, 2]

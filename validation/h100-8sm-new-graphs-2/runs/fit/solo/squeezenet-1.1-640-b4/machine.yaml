@@ -1,0 +1,29 @@
+version: 1
+hardware: NVIDIA H100 80GB HBM3
+sms: 8
+cpu_cores: 16
+memory_mb: 81079
+driver: 580.178.04
+cuda: '13.0'
+pytorch: 2.11.0+cu130
+gpu_mhz: {min: 1980, mean: 1980, max: 1980}
+memory_mhz: {min: 2619, mean: 2619, max: 2619}
+gpu_load_percent: {min: 99, mean: 99, max: 99}
+temperature_c: {min: 41, mean: 41, max: 41}
+power_w: {min: 145.6, mean: 145.6, max: 145.6}
+throttled: []
+other_users: []
+engines: {squeezenet-1.1-640: pytorch}
+cuda_graphs: {squeezenet-1.1-640: true}
+failed_captures: []
+seed: 0
+polling: spin
+workers:
+- streams: [loop/0, loop/1, loop/2, loop/3]
+  mps: false
+  sms: 8
+  priorities: [0]
+  cpu_share: 1
+  launch_threads: false
+  dla_cores: []
+turn_order: [0]

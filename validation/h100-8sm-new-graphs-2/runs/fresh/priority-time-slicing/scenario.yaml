@@ -1,0 +1,18 @@
+version: 1
+device: h100-8sm
+sharing: time-slicing
+warmup_s: 0.5
+duration_s: 4
+gpu: {sm_limit: 8}
+models:
+  convnext-tiny-320:
+    torch: convnext_tiny
+    input_shape: [3, 320, 320]
+    cuda_graph: true
+  squeezenet-1.1-640:
+    torch: squeezenet1_1
+    input_shape: [3, 640, 640]
+    cuda_graph: true
+streams:
+- {name: urgent, model: squeezenet-1.1-640, count: 1, fps: 77.26, priority: high}
+- {name: background, model: convnext-tiny-320, count: 3, fps: 31.17}

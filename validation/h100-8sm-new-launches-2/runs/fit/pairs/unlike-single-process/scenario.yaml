@@ -1,0 +1,18 @@
+version: 1
+device: h100-8sm
+sharing: single-process
+warmup_s: 0.5
+duration_s: 3
+gpu: {sm_limit: 8}
+models:
+  resnext50-512:
+    torch: resnext50_32x4d
+    input_shape: [3, 512, 512]
+    cuda_graph: false
+  googlenet-384:
+    torch: googlenet
+    input_shape: [3, 384, 384]
+    cuda_graph: false
+streams:
+- {name: a, model: resnext50-512, count: 2, fps: 29.88}
+- {name: b, model: googlenet-384, count: 1, fps: 42.87, arrivals: poisson}

@@ -1,0 +1,22 @@
+version: 1
+device: h100-8sm
+sharing: time-slicing
+warmup_s: 0.5
+duration_s: 5.6
+gpu: {sm_limit: 8}
+models:
+  resnext50-512:
+    torch: resnext50_32x4d
+    input_shape: [3, 512, 512]
+    cuda_graph: false
+  googlenet-384:
+    torch: googlenet
+    input_shape: [3, 384, 384]
+    cuda_graph: false
+streams:
+- name: batched
+  model: resnext50-512
+  count: 6
+  fps: 15.65
+  batching: {max_batch: 4, max_wait_ms: 5.86}
+- {name: other, model: googlenet-384, count: 1, fps: 28.58}
