@@ -83,15 +83,15 @@ class LaunchingThread:
     @cached_property
     def _woken_launch(self) -> float:
         """The model's, if its process has other CUDA streams. Those are known once frames come."""
-        lanes = self._gpu.lanes
-        threads = sum(lane.process == lanes[self._lane].process for lane in lanes)
-        return self._model.woken_launch.value if threads > 1 else 0.0
+        share, lanes = self._model.woken_launch.value, self._gpu.lanes
+        threads = (lane.process == lanes[self._lane].process for lane in lanes)
+        return share if share and sum(threads) > 1 else 0.0
 
     @cached_property
     def _crowded_launch(self) -> float:
         """The model's, if another process has CUDA streams."""
-        processes = {lane.process for lane in self._gpu.lanes}
-        return self._model.crowded_launch.value if len(processes) > 1 else 0.0
+        share, lanes = self._model.crowded_launch.value, self._gpu.lanes
+        return share if share and any(lane.process != lanes[0].process for lane in lanes) else 0.0
 
     def _turns(self, host_ms: float, kernels: int) -> int:
         if not (self._model.launch_lock.value and self._thread.shares_lock):
