@@ -70,7 +70,11 @@ def host_pace(batches: Mapping[str, int], runs: Sequence[RunFolder]) -> HostPace
     wanted = np.append(np.log([s.launch_ms for s in samples]) / SAMPLE_ERROR, np.zeros(sum(sizes)))
     lowest = np.repeat([0, -np.inf, -np.inf], sizes)  # no cause makes launching faster
     start = np.repeat([RUN_DRIFT, 0, 0], sizes)
-    found = least_squares(lambda x: soft_l1(jacobian @ x - wanted), start, bounds=(lowest, np.inf))
+
+    def residuals(figures: Vector) -> Vector:
+        return soft_l1(jacobian @ figures - wanted)
+
+    found = least_squares(residuals, start, bounds=(lowest, np.inf))
     costs, levels, offsets = np.split(found.x, np.cumsum(sizes)[:2])
     drift, errors = _drift(offsets), standard_errors(jacobian)
     slowdowns = {

@@ -78,7 +78,7 @@ def _lock_share(model: str, runs: Sequence[RunFolder], enqueue_ms: float) -> Fig
     if not shares:
         return PYTORCH_LOCK
     lowest, value, highest = (
-        np.minimum([min(shares), np.mean(shares), max(shares)], 1).round(3).tolist()
+        round(min(share, 1.0), 3) for share in (min(shares), float(np.mean(shares)), max(shares))
     )
     return Figure(value=value, source="measured", range=(lowest, highest))
 
