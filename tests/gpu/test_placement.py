@@ -1,6 +1,5 @@
 """Worked timelines within a context, on 8 SMs that hold one block each."""
 
-import pytest
 from pytest import approx, mark
 
 ONE = "single-process"
@@ -60,7 +59,7 @@ def test_an_urgent_stream_waits_before_every_kernel(bench):
     assert ends_ms == approx([10.3, 3 * (0.5 + 0.1)])
 
 
-@pytest.mark.parametrize(
+@mark.parametrize(
     ("running", "urgent", "wait_ms"),
     [
         ("0 10000 320 2", "0 200 16 2", 0.1),  # half of `block_wait`, of the wave's last 0.4 ms
